@@ -19,7 +19,7 @@ _HOMES = {
     "InputError": "errors",
     "LiteConfig": "models.lite",
     "LiteTemporalViT": "models.lite",
-    "load": "runtime.classifier",
+    "load": "runtime.loading",
 }
 
 

@@ -9,12 +9,14 @@ __all__ = ['describe_machine']
 import platform
 from functools import cache
 from importlib.metadata import distributions
+from pathlib import Path
 from typing import Any
 
 import cpuinfo
 import psutil
 
 # %% ../nbs/api/machine.ipynb #0c3a1359
+_BOARD = Path("/proc/device-tree/model")  # where a Jetson or a Raspberry Pi names itself
 _LIBRARIES = {"numpy", "onnxruntime", "onnxruntime-gpu", "openvino", "tensorrt", "torch"}
 _INSTRUCTIONS = {
     "avx2", "avx512f", "avx512_bf16", "avx512_fp16", "avx512_vnni", "avx_vnni",
@@ -27,8 +29,10 @@ def describe_machine() -> dict[str, Any]:
     """Processor, memory, system and library versions. No host or user name is included."""
     processor = cpuinfo.get_cpu_info()
     installed = {package.name.lower(): package.version for package in distributions()}
+    name = processor.get("brand_raw", platform.machine())
     return {
-        "processor": processor.get("brand_raw", platform.machine()),
+        "name": _BOARD.read_text().strip("\0\n") if _BOARD.exists() else name,
+        "processor": name,
         "instructions": sorted(_INSTRUCTIONS.intersection(processor.get("flags", []))),
         "cores": psutil.cpu_count(),
         "memory_gb": round(psutil.virtual_memory().total / 1e9),

@@ -15,9 +15,11 @@ import numpy as np
 import pooch
 import requests
 from filelock import FileLock
+
 from .clips import Clips, DataSet
 from ..errors import InputError
-from ..files import data_dir, replacing
+from ..files import replacing
+from ..places import data_dir
 
 # %% ../../nbs/api/data/cifar10.ipynb #19850d3d
 def same_class_clips(labels: np.ndarray, frames: int) -> np.ndarray:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['KINDS', 'MOTIONS', 'STANDARD', 'Conditions', 'Scenes', 'generate_scenes']
 
-# %% ../../nbs/api/data/scenes.ipynb #e8207e42
+# %% ../../nbs/api/data/scenes.ipynb #91dcdb82
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +15,7 @@ from torch.nn.functional import grid_sample, interpolate
 
 from .clips import Clips
 
-# %% ../../nbs/api/data/scenes.ipynb #91dcdb82
+# %% ../../nbs/api/data/scenes.ipynb #0ca63cdf
 _PAINTS = {
     "red": (0.85, 0.15, 0.12),
     "yellow": (0.92, 0.82, 0.15),
@@ -48,7 +48,7 @@ class Scenes:
     clips: Clips
     masks: np.ndarray
 
-# %% ../../nbs/api/data/scenes.ipynb #2c080e81
+# %% ../../nbs/api/data/scenes.ipynb #e967c565
 class _Shot:
     """The random numbers and coordinates that the parts of a batch share."""
 
@@ -79,7 +79,7 @@ def _sample(images: Tensor, places: Tensor) -> Tensor:
     sampled = grid_sample(images, places, padding_mode="reflection", align_corners=False)
     return sampled.permute(0, 2, 3, 1)
 
-# %% ../../nbs/api/data/scenes.ipynb #ea5f39dd
+# %% ../../nbs/api/data/scenes.ipynb #a466258c
 def _target_path(shot: _Shot, motions: np.ndarray, shake: Tensor, wrap: bool) -> Tensor:
     heading = torch.tensor(list(_HEADINGS.values()))[motions].view(-1, 1, 1, 1, 2)
     sideways = heading.flip(-1) * shot.uniform(-0.3, 0.3)
@@ -103,7 +103,7 @@ def _target(shot: _Shot, kinds: np.ndarray, path: Tensor) -> tuple[Tensor, Tenso
     colour = (paint + shot.uniform(-0.1, 0.1, 3)) * stripes + 0.07 * shot.texture(2 * offset)
     return colour, (0.5 + 4 * (1 - reach)).clamp(0, 1)
 
-# %% ../../nbs/api/data/scenes.ipynb #e6bf3c08
+# %% ../../nbs/api/data/scenes.ipynb #30ca4f13
 def _render(
     shot: _Shot, kinds: np.ndarray, motions: np.ndarray, conditions: Conditions, wrap: bool
 ) -> tuple[Tensor, Tensor]:
@@ -125,7 +125,7 @@ def _render(
     picture *= (conditions.lighting * (light + flicker)).exp() * 255 / 3
     return picture.round().clamp(0, 255).to(torch.uint8), opacity[..., 0] > 0.5
 
-# %% ../../nbs/api/data/scenes.ipynb #30ca4f13
+# %% ../../nbs/api/data/scenes.ipynb #d8ec266d
 _PIXELS_AT_ONCE = 2**18
 
 

@@ -10,8 +10,9 @@ from dataclasses import asdict, dataclass
 from typing import Any, ClassVar
 
 import torch
-from ..errors import check_whole_number
 from torch import Tensor, nn
+
+from ..errors import check_whole_number
 
 # %% ../../nbs/api/models/architecture.ipynb #55721013
 MAX_FRAMES = 256

@@ -9,9 +9,10 @@ __all__ = ['ResNet3DConfig', 'ResNet3D']
 from dataclasses import dataclass
 from typing import ClassVar
 
-from .architecture import Architecture
 from torch import Tensor, nn
 from torchvision.models.video.resnet import BasicBlock, BasicStem, Conv3DSimple, VideoResNet
+
+from .architecture import Architecture
 
 # %% ../../nbs/api/models/resnet3d.ipynb #f3b88125
 @dataclass(frozen=True)

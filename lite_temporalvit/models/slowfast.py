@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SlowFastLite', 'SlowFastConfig']
 
-# %% ../../nbs/api/models/slowfast.ipynb #0bebe8f3
+# %% ../../nbs/api/models/slowfast.ipynb #ab9200b4
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from .architecture import Architecture
 
-# %% ../../nbs/api/models/slowfast.ipynb #ab9200b4
+# %% ../../nbs/api/models/slowfast.ipynb #97cd848a
 _SLOW_STEP = 2
 _NARROWING = 8
 _STAGES = [(48, 1, 1), (96, 1, 2), (192, 3, 2), (384, 3, 2)]  # slow width, frames spanned, stride
@@ -44,7 +44,7 @@ class _ResidualBlock(nn.Module):
     def forward(self, features: Tensor) -> Tensor:
         return (self.second(self.first(features).relu()) + self.shortcut(features)).relu()
 
-# %% ../../nbs/api/models/slowfast.ipynb #97cd848a
+# %% ../../nbs/api/models/slowfast.ipynb #d2531317
 class SlowFastLite(nn.Module):
     """Float clips [B, T, 3, H, W] to logits [B, classes]."""
 

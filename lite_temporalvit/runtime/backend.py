@@ -20,7 +20,8 @@ class Backend:
     A call returns when the logits are in host memory, so a wall clock around it is synchronized.
     """
 
-    device = "cpu"
+    gpu: str | None = None  # the GPU's name, if it runs on one
+    gpu_memory_mb: float | None = None
 
     def __call__(self, clip: np.ndarray) -> np.ndarray:
         raise NotImplementedError
@@ -33,6 +34,6 @@ class Backend:
         """Hold any process-wide setting across many calls, to spare changing it in each."""
         return nullcontext()
 
-    def device_memory_mb(self) -> float | None:
-        """The peak memory taken on a GPU, where the library tells."""
-        return None
+    def device_ms(self, clip: np.ndarray) -> float:
+        """One run's time by the GPU's own clock, without the copies; NaN where there is none."""
+        return float("nan")

@@ -12,9 +12,11 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import onnxruntime
+import pynvml
 
 from ..errors import InputError
 from .backend import Backend
+from .nvml import current_gpu
 
 # %% ../../nbs/api/runtime/ort.ipynb #933f0708
 _FORMATS = {"float": "fp32", "float16": "fp16", "int8": "int8", "uint8": "int8"}
@@ -57,11 +59,10 @@ _TENSORRT = "TensorrtExecutionProvider"
 class TensorRT(OnnxRuntime):
     """An ONNX graph on an NVIDIA GPU, through ONNX Runtime's TensorRT provider."""
 
-    device = "cuda"
-
     def __init__(self, graph: bytes, threads: int, precision: str) -> None:
         self.precision = precision
         super().__init__(graph, threads)
+        self.gpu = pynvml.nvmlDeviceGetName(gpu) if (gpu := current_gpu()) else "NVIDIA GPU"
 
     def _open(self, options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:
         remedy = "install onnxruntime-gpu in place of onnxruntime, and TensorRT"

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import torch
+
 from ..errors import InputError, check_choice
 
 # %% ../../nbs/api/training/device.ipynb #f171a15b

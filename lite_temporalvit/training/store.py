@@ -18,10 +18,11 @@ from filelock import FileLock
 
 from ..data.clips import DataSet
 from ..errors import InputError
-from ..files import cache_dir, replacing, write_json
+from ..files import replacing, write_json
 from ..machine import describe_machine
 from ..models.architecture import Architecture, PixelModel
 from ..models.registry import restore_model, weights_bytes
+from ..places import cache_dir
 from .device import choose_device, fastest_arithmetic
 from lite_temporalvit.training.loop import (
     TRAINING_VERSION,

@@ -1,0 +1,27 @@
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: setup reproduce test figures
+
+setup: .venv/installed
+
+.venv/installed: pyproject.toml
+	$(if $(wildcard $(BIN)),,$(PYTHON) -m venv .venv)
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@
+
+reproduce: setup
+	$(BIN)/ltvit reproduce --budget quick
+
+test: export LTVIT_OFFLINE = 1
+test: setup
+	$(BIN)/python tools/check_export.py
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/lint-imports
+	$(BIN)/mypy
+	$(BIN)/nbdev_test --timing
+
+figures: setup
+	$(BIN)/python tools/record.py

@@ -1,0 +1,56 @@
+"""Measure the committed results: record.py [NOTEBOOK ...], by default all the paper's notebooks.
+
+Each runs at the paper budget with three seeds. Its tables and figures replace those in figures/,
+and its outputs are saved in the notebook. Fig. 2 runs on scenes, as no CIFAR pixel is committed.
+"""
+
+import shutil
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+
+from lite_temporalvit.paper.reproduce import run_notebook
+from lite_temporalvit.paper.results import NOTEBOOKS, recorded_results
+from lite_temporalvit.paper.settings import Settings
+from lite_temporalvit.places import shipped
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def save_outputs(executed: Path, source: Path) -> None:
+    """Copy results into the source notebook, without progress bars or papermill's additions."""
+    notebook = nbformat.read(source, 4)
+    outputs = {cell.id: cell.get("outputs") for cell in nbformat.read(executed, 4).cells}
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [
+                output | ({"execution_count": None} if "execution_count" in output else {})
+                for output in outputs[cell.id]
+                if output.get("name") != "stderr" and WIDGET not in output.get("data", {})
+            ]
+    nbformat.write(nbformat.from_dict(notebook), source)
+
+
+def record(name: str) -> None:
+    on_scenes = name == "07_attention"
+    settings = Settings("scenes", "paper") if on_scenes else Settings("cifar10", "paper", seeds=3)
+    figures = shipped("figures")
+    with TemporaryDirectory() as scratch:
+        out = Path(scratch)
+        if error := run_notebook(name, settings, out):
+            sys.exit(f"{name}: {error}")
+        save_outputs(next((out / "notebooks").iterdir()), shipped("nbs") / f"{name}.ipynb")
+        if old := recorded_results().get(name):
+            for file in [*map(old.file, old.outputs), *figures.glob(f"{name}.*.json")]:
+                file.unlink()
+        shutil.rmtree(out / "notebooks")
+        for file in filter(Path.is_file, out.rglob("*")):
+            (figures / file.relative_to(out)).parent.mkdir(exist_ok=True)
+            shutil.copy(file, figures / file.relative_to(out))
+
+
+if __name__ == "__main__":
+    for chosen in sys.argv[1:] or NOTEBOOKS:
+        record(chosen)
