@@ -58,7 +58,7 @@ def learning_curves(history: pd.DataFrame) -> Figure:
             color=colour,
             ax=axes,
         )
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     losses.set(xlabel="Epoch", ylabel="Cross-entropy loss (nats)")
     accuracy.set(xlabel="Epoch", ylabel="Top-1 accuracy (%)")
     return figure

@@ -8,6 +8,7 @@ __all__ = ['train']
 # %% ../../nbs/api/workflows/train.ipynb #2fbdc731
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import pandas as pd
 
@@ -55,7 +56,10 @@ def train(
     config, recipe = replace(PRESETS[preset], frames=frames, size=size), Recipe(epochs=epochs)
     clips = load_data(data, frames, size)
     run = Run(replace(config, classes=len(clips.train.classes)), clips, recipe, seed, device)
-    with replacing(out) as draft:  # entered first, so that an unwritable place fails at once
+    out.parent.mkdir(parents=True, exist_ok=True)
+    TemporaryFile(dir=out.parent).close()  # an unwritable place fails now, not after training
+    run.finish()
+    with replacing(out) as draft:
         accuracy = _write_model(run, draft)
         if out.exists():
             out.rmdir()  # Windows cannot rename onto an empty folder
