@@ -93,7 +93,6 @@ class _Parser(ArgumentParser):
 
 _DATA = "cifar10, scenes or scenes-motion"
 _MODEL = {"metavar": "MODEL", "help": "a folder that `ltvit train` wrote"}
-_PRECISION = {"help": "fp32 (default), fp16 or int8"}
 _DEVICE = {"help": "auto (default), cpu, cuda or mps"}
 _BACKENDS = "openvino, onnxruntime, torch, torch-cuda, cuda-graph or tensorrt"
 _JSON = {"action": "store_true", "dest": "as_json", "help": "print JSON"}
@@ -112,13 +111,13 @@ _TRAIN = {
 _EVAL = {
     "model": _MODEL,
     "data": {"metavar": "DATA", "help": _DATA},
-    "--precision": _PRECISION,
+    "--precision": {"help": "fp32 (default), fp16 or int8"},
     "--backend": {"help": f"auto (default), {_BACKENDS}"},
     "--json": _JSON,
 }
 _EXPORT = {
     "model": _MODEL,
-    "--precision": _PRECISION,
+    "--precision": {"help": "fp32, fp16 or int8 (default: all three)"},
     "--opset": {"type": int, "help": "17 (default), or 13 for JetPack 4"},
 }
 

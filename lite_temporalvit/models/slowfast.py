@@ -11,6 +11,7 @@ from typing import ClassVar
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import max_pool2d, max_pool3d
 
 from .architecture import Architecture
 
@@ -28,10 +29,18 @@ def _convolve(
     convolution = nn.Conv3d(inputs, outputs, kernel, (step, stride, stride), padding, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm3d(outputs))
 
+# %% ../../nbs/api/models/slowfast.ipynb #d2531317
+class _SpatialMaxPool(nn.Module):
+    def forward(self, features: Tensor) -> Tensor:
+        if not self.training:
+            return max_pool3d(features, (1, 3, 3), (1, 2, 2), (0, 1, 1))
+        # The same pooling frame by frame: on CUDA, the 3D gradient differs from run to run.
+        pooled = max_pool2d(features.transpose(1, 2).flatten(0, 1), 3, 2, 1)
+        return pooled.unflatten(0, (len(features), -1)).transpose(1, 2)
+
 
 def _stem(width: int, span: int, step: int) -> nn.Sequential:
-    pool = nn.MaxPool3d((1, 3, 3), stride=(1, 2, 2), padding=(0, 1, 1))
-    return nn.Sequential(_convolve(3, width, span, 7, 2, step), pool, nn.ReLU())
+    return nn.Sequential(_convolve(3, width, span, 7, 2, step), _SpatialMaxPool(), nn.ReLU())
 
 
 class _ResidualBlock(nn.Module):
@@ -44,7 +53,7 @@ class _ResidualBlock(nn.Module):
     def forward(self, features: Tensor) -> Tensor:
         return (self.second(self.first(features).relu()) + self.shortcut(features)).relu()
 
-# %% ../../nbs/api/models/slowfast.ipynb #d2531317
+# %% ../../nbs/api/models/slowfast.ipynb #4febd53e
 class SlowFastLite(nn.Module):
     """Float clips [B, T, 3, H, W] to logits [B, classes]."""
 

@@ -42,9 +42,9 @@ def _part(name: str, results: Mapping[str, Result]) -> dict[str, Any]:
 def write_report(
     path: Path, settings: Settings, results: Mapping[str, Result], notices: list[str]
 ) -> None:
-    """Write the page. A run that cannot judge accuracy is followed by the recorded full results."""
+    """Write the page. This run's results are followed by the recorded ones."""
     parts = [_part(f"this run ({settings.label})", results)]
-    if not settings.comparable and (recorded := recorded_results()):
+    if recorded := recorded_results():
         parts.append(_part("recorded earlier, at the paper budget", recorded))
     templates = Environment(loader=FileSystemLoader(shipped("nbs")), autoescape=True)
     page = templates.get_template("report.html.jinja").render(parts=parts, notices=notices)

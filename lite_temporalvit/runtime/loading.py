@@ -111,6 +111,7 @@ def load_all(
     """The model in every back end and precision that runs here, and why the others do not."""
     running, absent = [], {}
     for backend in backends:
+        check_choice("backend", backend, BACKENDS)
         for precision in BACKENDS[backend][1]:
             try:
                 running.append(load(path, precision, threads, backend))

@@ -15,14 +15,16 @@ from ..runtime.backend import PRECISIONS
 from ..runtime.folder import JETPACK4_OPSET, OPSET, ModelFolder
 
 # %% ../../nbs/api/workflows/export.ipynb #c050883a
-def export(model: str | Path, precision: str = "fp32", opset: int = OPSET) -> list[Path]:
-    """Write one precision's graphs into the model's folder. INT8 reads the training data again."""
-    check_choice("precision", precision, PRECISIONS)
+def export(model: str | Path, precision: str | None = None, opset: int = OPSET) -> list[Path]:
+    """Write graphs into the model's folder, by default in every precision."""
+    if precision is not None:
+        check_choice("precision", precision, PRECISIONS)
     if opset not in (OPSET, JETPACK4_OPSET):
         raise InputError(f"opset must be {OPSET}, or {JETPACK4_OPSET} for JetPack 4, not {opset}")
     folder = ModelFolder.open(model)
     frames, size, *_ = folder.clip_shape
+    chosen = [precision] if precision else PRECISIONS
     calibration = (
-        load_data(folder.training["data"], frames, size).train if precision == "int8" else None
+        load_data(folder.training["data"], frames, size).train if "int8" in chosen else None
     )
-    return write_graphs(folder, precision, calibration, opset)
+    return [file for each in chosen for file in write_graphs(folder, each, calibration, opset)]
