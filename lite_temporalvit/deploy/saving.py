@@ -12,6 +12,7 @@ import numpy as np
 
 from ..data.clips import Clips
 from ..data.scenes import generate_scenes
+from .bias_correction import correct_biases
 from .onnx_graph import export_onnx
 from .quantize import CALIBRATION_CLIPS, quantize
 from ..files import replacing
@@ -45,13 +46,15 @@ def write_graphs(
     """Export the folder's weights in one precision. INT8 needs the training clips."""
     model = restore_model(folder.architecture, folder.weights)
     graph = export_onnx(model, half=precision == "fp16", opset=opset)
-    graphs = {False: graph}
+    graphs = {graph_name(precision, opset): graph}
     if precision == "int8":
         assert calibration is not None
         clips = calibration.balanced_sample(CALIBRATION_CLIPS).frames
-        graphs = {cpu: quantize(graph, clips, cpu) for cpu in {False, opset == OPSET}}
-    files = {folder.path / graph_name(precision, opset, cpu): graphs[cpu] for cpu in graphs}
-    for file, content in files.items():
-        with replacing(file) as draft:
+        graphs[graph_name(precision, opset)] = quantize(graph, clips, cpu=False)
+        if opset == OPSET:
+            corrected = export_onnx(correct_biases(model, clips))
+            graphs[graph_name(precision, cpu=True)] = quantize(corrected, clips, cpu=True)
+    for name, content in graphs.items():
+        with replacing(folder.path / name) as draft:
             draft.write_bytes(content)
-    return list(files)
+    return [folder.path / name for name in graphs]
