@@ -280,7 +280,7 @@ def _attention(result: Result) -> Iterator[Claim]:
     others = ", ".join(f"{shaken[control].mean():.0f}%" for control in controls)
     claims = [
         Claim(
-            "Heatmaps follow the moving target",
+            "Heatmaps (by attribution; attention has no spatial axis) follow the moving target",
             "one picture",
             f"peak on target in {shaken[method].mean():.0f}% of frames; "
             f"chance, centre and random weights get {others}",
@@ -304,7 +304,7 @@ def _attention(result: Result) -> Iterator[Claim]:
     yield Claim(
         "The model tracks motion",
         "asserted",
-        "no label in CIFAR-10 or scenes depends on motion",
+        "a CIFAR-10 clip holds no motion, and a scene's class needs none",
         UNTESTABLE,
     )
 

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import papermill
 from nbclient.exceptions import DeadKernelError
+from traitlets.config import Config
 
 from ..data.named import resolve_data
 from .report import write_report
@@ -45,6 +46,7 @@ def run_notebook(name: str, settings: Settings, out: Path) -> str | None:
             parameters,
             progress_bar={"desc": name, "leave": False},
             stdout_file=sys.stderr,
+            config=Config(KernelManager={"transport_encryption": "auto"}),
         )
     except papermill.PapermillExecutionError as error:
         return f"{error.ename}: {error.evalue}"

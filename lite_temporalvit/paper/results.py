@@ -63,10 +63,27 @@ def recorded_results() -> dict[str, Result]:
     return read_results(sorted(shipped("figures").glob("0*.json")))
 
 # %% ../../nbs/api/paper/results.ipynb #7fb2a32d
+_HEADINGS = {
+    "paper_": "paper's_",
+    "top1_std": "SD over seeds",
+    "top1": "top-1_%",
+    "gflops": "GFLOPs",
+    "multiply_adds": "multiply-adds",
+    "_mb": "_MB",
+    "_": " ",
+}
+
+
+def _heading(column: str) -> str:
+    for part, words in _HEADINGS.items():
+        column = column.replace(part, words)
+    return column
+
+
 def table_html(table: pd.DataFrame) -> str:
     """A table for a page, with its text escaped and its numbers short."""
-    readable = table.rename(
-        columns=lambda name: name.replace("paper_", "paper's ").replace("_", " ")
+    readable = table.astype(dict.fromkeys(table.select_dtypes("integer"), float)).rename(
+        columns=_heading
     )
     return readable.to_html(
         index=False, border=0, na_rep="–", float_format=_short, classes="numbers"
