@@ -12,7 +12,7 @@ from typing import Any
 
 import thop
 import torch
-from thop.vision.basic_hooks import zero_ops
+from thop.vision.basic_hooks import count_convNd, zero_ops
 from torch import Tensor, nn
 
 from ..models.architecture import Architecture
@@ -45,8 +45,12 @@ def count_parameters(module: nn.Module) -> int:
 
 def module_cost(module: nn.Module, example: Tensor) -> Cost:
     """The cost of one call on `example`."""
-    # thop leaves counters behind on what it profiles, so it gets a copy.
-    multiply_adds, _ = thop.profile(deepcopy(module), (example,), _RULES, verbose=False)
+    # thop goes by exact type, so it would count torchvision's subclasses of Conv3d as nothing.
+    rules = _RULES | {
+        type(layer): count_convNd for layer in module.modules() if isinstance(layer, nn.Conv3d)
+    }
+    # It leaves counters behind on what it profiles, so it gets a copy.
+    multiply_adds, _ = thop.profile(deepcopy(module), (example,), rules, verbose=False)
     return Cost(count_parameters(module), int(multiply_adds))
 
 
@@ -58,7 +62,7 @@ def clip_cost(architecture: Architecture) -> Cost:
     """The cost of classifying one clip."""
     return module_cost(architecture.build(), blank_clip(architecture))
 
-# %% ../../nbs/api/analysis/cost.ipynb #fe6860c4
+# %% ../../nbs/api/analysis/cost.ipynb #21a194a6
 def layer_costs(config: LiteConfig) -> dict[str, tuple[tuple[int, ...], Cost]]:
     """The output shape and cost of each row of Table I, for one clip."""
     model = LiteTemporalViT(config).eval()
