@@ -19,7 +19,7 @@ test: setup
 	$(BIN)/python tools/check_export.py
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
 	$(BIN)/nbdev_test --timing
 

@@ -8,6 +8,7 @@ __all__ = ['rounded_to_7_bits', 'correct_biases']
 # %% ../../nbs/api/deploy/bias_correction.ipynb #55f1d4e3
 from collections import defaultdict
 from contextlib import ExitStack
+from typing import Any
 
 import numpy as np
 import torch
@@ -38,7 +39,8 @@ def _mean_loss(layer: nn.Conv2d | nn.Linear, inputs: Tensor) -> Tensor:
 @torch.no_grad()
 def correct_biases(model: PixelModel, clips: np.ndarray) -> PixelModel:
     """A copy to be quantized for CPUs, with its biases corrected on uint8 `clips`."""
-    model, losses = fold_batch_norms(model), defaultdict(list)
+    model = fold_batch_norms(model)
+    losses: dict[Any, list[Tensor]] = defaultdict(list)
 
     def record(layer: nn.Conv2d | nn.Linear, inputs: tuple[Tensor, ...]) -> None:
         losses[layer.bias].append(_mean_loss(layer, inputs[0]))
