@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import torch
 from pytest import MonkeyPatch
 
 
@@ -17,7 +18,10 @@ class Sandbox:
         self.patch.setenv("LTVIT_CACHE", str(self.path / "cache"))
         self.patch.setenv("LTVIT_DATA", str(self.path / "data"))
         self.patch.setenv("LTVIT_OFFLINE", "1")
-        self.patch.setenv("OMP_NUM_THREADS", "1")  # nbdev_test already runs a notebook on each core
+        # nbdev_test already runs a notebook on each core.
+        self.patch.setenv("OMP_NUM_THREADS", "1")
+        self._threads = torch.get_num_threads()
+        torch.set_num_threads(1)
 
     def python(self, *arguments, fails=False):
         command = [sys.executable, *map(str, arguments)]
@@ -34,4 +38,5 @@ class Sandbox:
     def close(self):
         """nbdev_test runs its next notebook in the same process."""
         self.patch.undo()
+        torch.set_num_threads(self._threads)
         self._scratch.cleanup()
