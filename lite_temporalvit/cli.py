@@ -67,7 +67,6 @@ def _bench(
     (folder := Path(out).expanduser() / "hardware").mkdir(parents=True, exist_ok=True)
     effort = Effort(power_seconds=min(seconds, Effort.power_seconds), sustained_seconds=seconds)
     with briefly_trained_model() if model is None else nullcontext(model) as path:
-        print(f"Timing each back end, then the fastest for {seconds} s.", file=sys.stderr)
         profile = bench(path, effort, **options)
     print(json.dumps(profile) if as_json else describe_profile(profile))
     if "backend" not in options:  # part of a profile must not replace a whole one

@@ -87,7 +87,8 @@ class Outputs:
         self, name: str, rows: pd.DataFrame, caption: str = "", data: str | None = None
     ) -> None:
         """Save a table. One with no caption is supporting detail, and is not shown."""
-        caption = caption and self._titled(caption, data)
+        if caption and not name.endswith("_published"):  # the paper's rows are not of our data
+            caption = self._titled(caption, data)
         with replacing(self._file(name, "csv", caption)) as draft:
             rows.to_csv(draft, index=False, float_format="%.8g", lineterminator="\n")
         if caption:

@@ -81,7 +81,11 @@ def _heading(column: str) -> str:
 
 
 def table_html(table: pd.DataFrame) -> str:
-    """A table for a page, with its text escaped and its numbers short."""
+    """A table for a page: text escaped, numbers short, and the paper's columns next to ours."""
+    places = {name: place for place, name in enumerate(table)}
+    table = table[
+        sorted(places, key=lambda name: places.get(name.removeprefix("paper_"), places[name]))
+    ]
     readable = table.astype(dict.fromkeys(table.select_dtypes("integer"), float)).rename(
         columns=_heading
     )

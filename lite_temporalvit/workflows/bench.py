@@ -6,6 +6,7 @@
 __all__ = ['briefly_trained_model', 'bench', 'describe_profile']
 
 # %% ../../nbs/api/workflows/bench.ipynb #12dc08b9
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -63,6 +64,9 @@ def bench(
         clips = load_data(data, frames, size, most=(1, _DISTINCT_CLIPS)).test.frames
     else:
         clips, _ = folder.reference()
+    print(
+        f"Timing each back end, then the fastest for {effort.sustained_seconds} s.", file=sys.stderr
+    )
     profile = profile_models(models, clips, effort)
     for row in profile["rows"]:
         row |= peak_memory(folder.path, row["precision"], threads, row["backend"])
