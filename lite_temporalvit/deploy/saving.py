@@ -6,6 +6,7 @@
 __all__ = ['save_run', 'write_graphs']
 
 # %% ../../nbs/api/deploy/saving.ipynb #2d75a118
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -26,8 +27,8 @@ _REFERENCE_CLIPS = 8
 _REFERENCE_BYTES = 4_000_000
 
 
-def save_run(run: Run, path: Path) -> ModelFolder:
-    """Write a run's config, weights and reference clips to `path`."""
+def save_run(run: Run, path: Path, precisions: Iterable[str] = ()) -> ModelFolder:
+    """Write a run's config, weights, reference clips and graphs in `precisions` to `path`."""
     model, architecture, record = run.model(), run.architecture, run.finish()
     training = {"data": run.data.name, "run": record["key"], "history": record["history"]}
     classes = list(run.data.train.classes)
@@ -37,6 +38,8 @@ def save_run(run: Run, path: Path) -> ModelFolder:
     count = int(np.clip(_REFERENCE_BYTES // np.prod(architecture.clip_shape), 1, _REFERENCE_CLIPS))
     clips = generate_scenes(count, architecture.frames, architecture.size).clips.frames
     folder.write_reference(clips, clip_logits(model, clips).numpy())
+    for precision in precisions:
+        write_graphs(folder, precision, run.data.train)
     return folder
 
 # %% ../../nbs/api/deploy/saving.ipynb #b778bd68

@@ -22,7 +22,7 @@ from matplotlib.figure import Figure
 
 from ..data.clips import DataSet
 from ..data.named import load_data, resolve_data
-from ..deploy.saving import save_run, write_graphs
+from ..deploy.saving import save_run
 from ..errors import InputError, check_whole_number
 from ..files import replacing, write_json
 from ..machine import describe_machine
@@ -160,10 +160,7 @@ class Experiment:
 
     def deploy(self, run: Run, precisions: Iterable[str]) -> Path:
         """A temporary model folder for `run`, in each of `precisions`."""
-        folder = save_run(run, Path(self._scratch.name) / run.folder.name)
-        for precision in precisions:
-            write_graphs(folder, precision, run.data.train)
-        return folder.path
+        return save_run(run, Path(self._scratch.name) / run.folder.name, precisions).path
 
     def beside_paper(self, table: str, rows: pd.DataFrame, caption: str) -> None:
         """Save and show one of the paper's tables, with the published columns after ours."""

@@ -30,7 +30,7 @@ _DISTINCT_CLIPS = 500
 def briefly_trained_model() -> Iterator[Path]:
     """The paper's model after a few steps on scenes: enough to calibrate, and no slower to run."""
     from lite_temporalvit.data.named import load_data
-    from lite_temporalvit.deploy.saving import save_run, write_graphs
+    from lite_temporalvit.deploy.saving import save_run
     from lite_temporalvit.models.lite import PRESETS
     from lite_temporalvit.training.loop import Recipe
     from lite_temporalvit.training.store import Run
@@ -39,10 +39,7 @@ def briefly_trained_model() -> Iterator[Path]:
         PRESETS["paper"], load_data("scenes", most=(320, 10)), Recipe(epochs=1, batch_size=16)
     )
     with TemporaryDirectory() as scratch:
-        folder = save_run(run, Path(scratch))
-        for precision in PRECISIONS:
-            write_graphs(folder, precision, run.data.train)
-        yield folder.path
+        yield save_run(run, Path(scratch), PRECISIONS).path
 
 
 def bench(

@@ -14,7 +14,7 @@ import pandas as pd
 
 from ..analysis.scores import score_classifier
 from ..data.named import load_data
-from ..deploy.saving import save_run, write_graphs
+from ..deploy.saving import save_run
 from ..errors import InputError, check_choice
 from ..files import replacing
 from ..models.lite import PRESETS
@@ -26,9 +26,7 @@ from .plots import confusion_matrix, learning_curves, save_figure
 
 # %% ../../nbs/api/workflows/train.ipynb #0f14a641
 def _write_model(run: Run, path: Path) -> dict[str, float]:
-    folder = save_run(run, path)
-    for precision in PRECISIONS:
-        write_graphs(folder, precision, run.data.train)
+    folder = save_run(run, path, PRECISIONS)
     scores = {each: score_classifier(load(path, each), run.data.test) for each in ("fp32", "int8")}
     save_figure(learning_curves(pd.DataFrame(run.history())), path / "learning_curve.png")
     save_figure(
