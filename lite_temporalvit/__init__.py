@@ -16,10 +16,13 @@ os.environ["OPENVINO_TELEMETRY_OPTOUT"] = "1"
 
 # %% ../nbs/api/init.ipynb #5b566263
 _HOMES = {
+    "EdgeConfig": "models.lite",
+    "FailSafePair": "runtime.failsafe",
     "InputError": "errors",
     "LiteConfig": "models.lite",
     "LiteTemporalViT": "models.lite",
     "load": "runtime.loading",
+    "read_frames": "video.files",
 }
 
 

@@ -7,29 +7,47 @@ __all__ = ['main']
 
 # %% ../nbs/api/cli.ipynb #8a71dbab
 import json
+import os
+import re
+import signal
 import sys
-from argparse import SUPPRESS, ArgumentParser
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NoReturn
 
 from .errors import InputError, check_whole_number
+from .video.addresses import without_secrets
 
 # %% ../nbs/api/cli.ipynb #b31bc135
 def _train(out: str, **options: Any) -> None:
     from lite_temporalvit.workflows.train import train
 
-    top1 = train(out=out, **options)
-    print(f"Wrote {out}. Test accuracy: {top1['fp32']:.1f}% in FP32, {top1['int8']:.1f}% in INT8.")
+    if done := train(out=out, **options):
+        accuracy = f"{done.fp32.top1:.1f}% in FP32, {done.int8.top1:.1f}% in INT8"
+        print(f"Wrote {out}. Accuracy on {done.fp32.clips} {done.scored_on} clips: {accuracy}.")
 
 
 def _eval(as_json: bool = False, **options: Any) -> None:
-    from lite_temporalvit.workflows.evaluate import describe_scores, evaluate
+    from lite_temporalvit.workflows.evaluate import describe_evaluation, evaluate
 
-    scores = evaluate(**options)
-    print(json.dumps(asdict(scores)) if as_json else describe_scores(scores))
+    found = evaluate(**options)
+    whole = asdict(found.scores) | {"alarms": [*map(asdict, found.alarms)]}
+    print(json.dumps(whole) if as_json else describe_evaluation(found))
+
+
+def _predict(**options: Any) -> None:
+    from lite_temporalvit.workflows.predict import predict
+
+    predict(emit=lambda record: print(json.dumps(record), flush=True), **options)
+
+
+def _explain(out: str, **options: Any) -> None:
+    from lite_temporalvit.workflows.explain import explain
+
+    print(f"{explain(out=out, **options)}. Wrote {out}.")
 
 
 def _export(**options: Any) -> None:
@@ -51,15 +69,26 @@ def _reproduce(out: str, **options: Any) -> None:
 def _bench(
     out: str,
     seconds: int,
-    model: str | None = None,
     as_json: bool = False,
     training: bool = False,
+    targets: bool = False,
     **options: Any,
 ) -> None:
-    if training:
-        if model or options:
-            raise InputError("--training times the paper's model on scenes, and takes only --json")
-        return _bench_training(as_json)
+    if training or targets:
+        if options or (training and targets):
+            raise InputError(
+                "--training and --targets choose their own models, and take only --json"
+            )
+        (_bench_training if training else _bench_targets)(as_json)
+    elif "source" in options:
+        _bench_source(as_json, **options)
+    else:
+        _bench_machine(out, seconds, as_json, **options)
+
+
+def _bench_machine(
+    out: str, seconds: int, as_json: bool, model: str | None = None, **options: Any
+) -> None:
     from lite_temporalvit.analysis.hardware import Effort, save_profile
     from lite_temporalvit.workflows.bench import bench, briefly_trained_model, describe_profile
 
@@ -71,7 +100,34 @@ def _bench(
     print(json.dumps(profile) if as_json else describe_profile(profile))
     if "backend" not in options:  # part of a profile must not replace a whole one
         print(f"Wrote {save_profile(profile, folder)}", file=sys.stderr)
-    return None
+
+# %% ../nbs/api/cli.ipynb #090f73bf
+def _bench_source(
+    as_json: bool, model: str = "scenes-motion", data: str | None = None, **options: Any
+) -> None:
+    from lite_temporalvit.workflows.bench import bench_source
+
+    if data:
+        raise InputError("--source and --data each say what to time: give one")
+    rates = bench_source(model, **options)
+    text = (
+        "{predict_frames_per_second:.0f} frames/s decoded and classified in INT8: "
+        "{share_of_decoding:.0%} of bare decoding's {decode_frames_per_second:.0f}"
+    )
+    print(json.dumps(rates) if as_json else text.format(**rates))
+
+
+def _bench_targets(as_json: bool) -> None:
+    from lite_temporalvit.machine import describe_machine
+    from lite_temporalvit.workflows.targets import Scale, describe_row, measure_targets
+
+    machine, rows = describe_machine(), []
+    print("{name}, {cores} cores, {instructions}".format(**machine), file=sys.stderr)
+    for row in measure_targets(Scale()):
+        print(describe_row(row), file=sys.stderr if as_json else sys.stdout, flush=True)
+        rows.append(asdict(row) | {"met": row.met})
+    if as_json:
+        print(json.dumps({"machine": machine, "rows": rows}))
 
 
 def _bench_training(as_json: bool) -> None:
@@ -84,35 +140,108 @@ def _bench_training(as_json: bool) -> None:
     )
     print(json.dumps(result) if as_json else text.format(**result))
 
-# %% ../nbs/api/cli.ipynb #041e66ce
+# %% ../nbs/api/cli.ipynb #7c400a70
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+        raise InputError(f"{message} (see {self.prog} --help)")
 
 
-_DATA = "cifar10, scenes or scenes-motion"
-_MODEL = {"metavar": "MODEL", "help": "a folder that `ltvit train` wrote"}
+def _region(text: str) -> tuple[float, ...]:
+    with suppress(ValueError):
+        if len(numbers := tuple(map(float, text.split(",")))) == 4:
+            return numbers
+    raise ArgumentTypeError(f"must be four numbers, x,y,width,height, not {text!r}")
+
+
+_NAMED = "cifar10, scenes or scenes-motion"
+_DATA = {"metavar": "DATA", "help": f"a folder of class folders, a CSV of labels, {_NAMED}"}
+_MODEL = {"metavar": "MODEL", "help": "a folder that `ltvit train` wrote, or scenes-motion"}
 _DEVICE = {"help": "auto (default), cpu, cuda or mps"}
 _BACKENDS = "openvino, onnxruntime, torch, torch-cuda, cuda-graph or tensorrt"
 _JSON = {"action": "store_true", "dest": "as_json", "help": "print JSON"}
+_RUNNING = {
+    "--precision": {"help": "fp32 (default), fp16 or int8"},
+    "--backend": {"help": f"auto (default), {_BACKENDS}"},
+    "--smooth": {
+        "type": float,
+        "metavar": "SECONDS",
+        "help": "average answers over this long (default 0)",
+    },
+}
+_SOURCE_FPS = {"type": float, "help": "the rate of frame folders and of raw streams"}
+_SKIP = {"action": "store_true", "help": "go on without unreadable or too short videos"}
 
-# %% ../nbs/api/cli.ipynb #7c400a70
+# %% ../nbs/api/cli.ipynb #9431b983
 _TRAIN = {
-    "data": {"metavar": "DATA", "help": _DATA},
+    "data": _DATA,
     "--out": {"required": True, "metavar": "MODEL", "help": "a new folder for the model"},
-    "--preset": {"help": "paper (default)"},
+    "--preset": {"help": "edge (default) or paper"},
+    "--recipe": {"help": "edge or paper (default: the preset's own)"},
+    "--from": {"dest": "start_from", "metavar": "MODEL", "help": "fine-tune this model"},
     "--frames": {"type": int, "help": "frames in a clip (default 4)"},
     "--size": {"type": int, "help": "a frame's side in pixels (default 32)"},
-    "--epochs": {"type": int, "help": "default 10"},
+    "--fps": {"type": float, "help": "the model's frames a second (default 6)"},
+    "--roi": {
+        "type": _region,
+        "metavar": "X,Y,W,H",
+        "help": "look only here: pixels, or shares of 1",
+    },
+    "--background": {
+        "metavar": "NAME",
+        "help": "the class for nothing happening, and unlabelled time",
+    },
+    "--mirror": {"action": "store_true", "help": "say that mirroring a video keeps its label"},
+    "--no-augment": {
+        "action": "store_false",
+        "dest": "augment",
+        "help": "no shake, blur or lighting",
+    },
+    "--source-fps": _SOURCE_FPS,
+    "--skip-unreadable": _SKIP,
+    "--epochs": {"type": int, "help": "default 20, or 10 by the paper's recipe"},
     "--seed": {"type": int, "help": "default 0"},
     "--device": _DEVICE,
 }
 _EVAL = {
     "model": _MODEL,
-    "data": {"metavar": "DATA", "help": _DATA},
-    "--precision": {"help": "fp32 (default), fp16 or int8"},
-    "--backend": {"help": f"auto (default), {_BACKENDS}"},
+    "data": _DATA,
+    **_RUNNING,
+    "--source-fps": _SOURCE_FPS,
+    "--skip-unreadable": _SKIP,
     "--json": _JSON,
+}
+
+# %% ../nbs/api/cli.ipynb #a9748eb9
+_PREDICT = {
+    "model": _MODEL,
+    "sources": {
+        "nargs": "+",
+        "metavar": "SOURCE",
+        "help": "a file, a folder, camera:0, - or an address",
+    },
+    **_RUNNING,
+    "--threshold": {"type": float, "help": "also report events of at least this confidence"},
+    "--annotate": {"metavar": "FILE.mp4", "help": "also write the video with its answers"},
+    "--source-fps": _SOURCE_FPS,
+    "--fail-safe": {"action": "store_true", "help": "run a primary and a backup process"},
+    "--deadline": {
+        "type": float,
+        "metavar": "SECONDS",
+        "help": "for the pair (default: one frame)",
+    },
+    "--threads": {"type": int, "help": "for the model (default 1); decoding takes all cores"},
+}
+_EXPLAIN = {
+    "model": _MODEL,
+    "video": {"metavar": "VIDEO", "help": "a file, or a folder of frames"},
+    "--out": {"required": True, "metavar": "FILE.png", "help": "where to draw"},
+    "--at": {
+        "type": float,
+        "metavar": "SECONDS",
+        "help": "the clip's end (default: the surest clip)",
+    },
+    "--label": {"help": "the class to explain (default: the likeliest but the background)"},
+    "--source-fps": _SOURCE_FPS,
 }
 _EXPORT = {
     "model": _MODEL,
@@ -120,19 +249,24 @@ _EXPORT = {
     "--opset": {"type": int, "help": "17 (default), or 13 for JetPack 4"},
 }
 
-# %% ../nbs/api/cli.ipynb #9431b983
+# %% ../nbs/api/cli.ipynb #312b54c2
 _BENCH = {
     "model": _MODEL | {"nargs": "?", "help": "a model folder (default: the paper's model)"},
-    "--data": {"help": f"time on test clips of {_DATA} (default: the model's reference clips)"},
+    "--data": {"help": f"time on test clips of {_NAMED} (default: the model's reference clips)"},
     "--backend": {"help": f"only this one, and save no profile: {_BACKENDS}"},
     "--threads": {"type": int, "help": "default 1"},
     "--seconds": {"type": int, "default": 30, "help": "length of the sustained run (default 30)"},
     "--out": {"default": "results", "help": "the profile goes in OUT/hardware (default results)"},
+    "--source": {"metavar": "VIDEO", "help": "time decoding and predicting on this file instead"},
+    "--targets": {
+        "action": "store_true",
+        "help": "measure the speed targets instead (some minutes)",
+    },
     "--training": {"action": "store_true", "help": "time training against a plain loop instead"},
     "--json": _JSON,
 }
 _REPRODUCE = {
-    "--data": {"default": "auto", "help": f"auto (default), {_DATA}"},
+    "--data": {"default": "auto", "help": f"auto (default), {_NAMED}"},
     "--budget": {"default": "paper", "help": "paper (default; hours on a CPU), quick or smoke"},
     "--seeds": {
         "type": int,
@@ -143,13 +277,15 @@ _REPRODUCE = {
 }
 _COMMANDS: dict[str, tuple[Any, str, dict[str, Any]]] = {
     "train": (_train, "train a model, ready to load in FP32, FP16 and INT8", _TRAIN),
-    "eval": (_eval, "score a model on a data set's test clips", _EVAL),
+    "eval": (_eval, "score a model on held-out footage", _EVAL),
+    "predict": (_predict, "classify files or a live feed, as JSON lines", _PREDICT),
+    "explain": (_explain, "draw where the evidence lies in one clip of a video", _EXPLAIN),
     "export": (_export, "write a model's ONNX files", _EXPORT),
     "bench": (_bench, "profile this machine on each back end and precision", _BENCH),
     "reproduce": (_reproduce, "run the paper's notebooks and write DIR/report.html", _REPRODUCE),
 }
 
-# %% ../nbs/api/cli.ipynb #a9748eb9
+# %% ../nbs/api/cli.ipynb #41940bc9
 def _parser() -> ArgumentParser:
     parser = _Parser(
         prog="ltvit", description="A tiny video classifier, and the reproduction of its paper."
@@ -165,12 +301,31 @@ def _parser() -> ArgumentParser:
     return parser
 
 
+def _one_line(error: Exception, arguments: Sequence[str]) -> str:
+    """The message, with any address that was typed, wherever it was typed, kept to its host."""
+    message = str(error)
+    for typed in arguments:
+        if found := re.search(r"\w\w+://.*", typed, re.DOTALL):
+            for spelling in (found[0], repr(found[0])[1:-1], str(Path(found[0]))):
+                message = message.replace(spelling, without_secrets(found[0]))
+    return f"ltvit: {' '.join(message.splitlines())}"
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
-    options = vars(_parser().parse_args(arguments))
+    if arguments is None:
+        arguments = sys.argv[1:]
+        signal.signal(
+            signal.SIGTERM, signal.default_int_handler
+        )  # a service is stopped as by Ctrl-C
+        sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
+        options = vars(_parser().parse_args(arguments))
         options.pop("run")(**options)
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader has had enough, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (InputError, OSError) as error:
-        sys.exit(f"ltvit: {error}")
+        sys.exit(_one_line(error, arguments))
     except ModuleNotFoundError as error:
         remedy = 'in the project\'s folder, run: pip install ".[paper]"'
         sys.exit(f"ltvit: this needs {error.name}, from the paper extra; {remedy}")

@@ -26,7 +26,7 @@ def data_dir() -> Path:
 
 # %% ../nbs/api/places.ipynb #b62c412f
 def shipped(folder: str) -> Path:
-    """`nbs` or `figures`: inside the package in a wheel, and beside it in a checkout."""
+    """`nbs`, `figures` or `pretrained`: inside a wheel's package, or beside a checkout's."""
     package = Path(str(files("lite_temporalvit")))
     checkout = (package.parent / "settings.ini").exists()
     return (package.parent if checkout else package) / folder

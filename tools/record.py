@@ -1,4 +1,4 @@
-"""Measure the committed results: record.py [NOTEBOOK ...], by default all the paper's notebooks.
+"""Measure the committed results: record.py [NOTEBOOK ...], by default notebooks 01 to 09.
 
 Each runs at the paper budget with three seeds. Its tables and figures replace those in figures/,
 and its outputs are saved in the notebook. Fig. 2 runs on scenes, as no CIFAR pixel is committed.
@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 
 from lite_temporalvit.paper.reproduce import run_notebook
-from lite_temporalvit.paper.results import NOTEBOOKS, recorded_results
+from lite_temporalvit.paper.results import FURTHER_NOTEBOOKS, NOTEBOOKS, recorded_results
 from lite_temporalvit.paper.settings import Settings
 from lite_temporalvit.places import shipped
 
@@ -34,15 +34,15 @@ def save_outputs(executed: Path, source: Path) -> None:
 
 
 def record(name: str) -> None:
-    on_scenes = name == "07_attention"
-    settings = Settings("scenes", "paper") if on_scenes else Settings("cifar10", "paper", seeds=3)
+    data = "auto" if name in FURTHER_NOTEBOOKS else "cifar10"
+    settings = Settings("scenes", "paper") if name == "07_attention" else Settings(data, "paper", 3)
     figures = shipped("figures")
     with TemporaryDirectory() as scratch:
         out = Path(scratch)
         if error := run_notebook(name, settings, out):
             sys.exit(f"{name}: {error}")
         save_outputs(next((out / "notebooks").iterdir()), shipped("nbs") / f"{name}.ipynb")
-        if old := recorded_results().get(name):
+        if old := recorded_results([name]).get(name):
             for file in [*map(old.file, old.outputs), *figures.glob(f"{name}.*.json")]:
                 file.unlink()
         shutil.rmtree(out / "notebooks")
@@ -52,5 +52,5 @@ def record(name: str) -> None:
 
 
 if __name__ == "__main__":
-    for chosen in sys.argv[1:] or NOTEBOOKS:
+    for chosen in sys.argv[1:] or NOTEBOOKS + FURTHER_NOTEBOOKS:
         record(chosen)

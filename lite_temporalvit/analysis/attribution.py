@@ -47,8 +47,14 @@ def _attention(model: LiteTemporalViT, clip: Tensor) -> np.ndarray:
 
 
 def _grad_cam(model: LiteTemporalViT, clip: Tensor, label: int) -> Tensor:
-    cells = LayerGradCam(model, model.stem[-1]).attribute(clip, target=label)  # [T, 1, h, w]
-    # After two padded stride-2 convolutions, cell i is centred on pixel 4i.
+    # The last stage whose cells are four pixels apart. Padding centres cell i near pixel 4i.
+    strides = np.cumprod([stride for *_, stride in model.config.stages])
+    cells = LayerGradCam(model, model.stem[int((strides <= 4).sum()) - 1]).attribute(
+        clip, target=label
+    )
+    cells = torch.cat(
+        [cells[: model.config.span - 1], cells]
+    )  # the first frame shares the first pair's
     covered = 4 * (cells.shape[-1] - 1) + 1
     spread = interpolate(cells, size=covered, mode="bilinear", align_corners=True)
     return pad(spread, (0, clip.shape[-1] - covered) * 2, mode="replicate")[:, 0]
@@ -58,8 +64,9 @@ def explain(model: LiteTemporalViT, pixels: np.ndarray, label: int, steps: int =
     """Explain the logit of `label` for one uint8 clip [T, H, W, 3]."""
     model.eval()
     clip = normalize(torch.tensor(pixels[None])).requires_grad_()
+    batch = int(np.clip(2**22 // pixels.size, 1, 16))
     gradients, gap = IntegratedGradients(model).attribute(
-        clip, target=label, n_steps=steps, internal_batch_size=16, return_convergence_delta=True
+        clip, target=label, n_steps=steps, internal_batch_size=batch, return_convergence_delta=True
     )
     per_pixel = gradients[0].sum(dim=1).detach()
     side = clip.shape[-1] // 4
@@ -68,7 +75,7 @@ def explain(model: LiteTemporalViT, pixels: np.ndarray, label: int, steps: int =
         (1, 3, side, side),
         (1, 3, side // 2, side // 2),
         target=label,
-        perturbations_per_eval=16,
+        perturbations_per_eval=batch,
     )
     maps = (per_pixel, _grad_cam(model, clip, label), occluded[0].mean(dim=1))
     # The same light blur for all: it calms pixel noise, and centres the peak of a flat block.

@@ -46,7 +46,7 @@ def profile_gpu(effort: Effort) -> Profile:
         "threads": 1,
         "inputs": "scenes",
     }
-    return profile_models(models, clips.frames, effort) | subject | {"absent": {}}
+    return profile_models(models, clips.frames[:], effort) | subject | {"absent": {}}
 
 
 def targets(profile: Profile) -> dict[str, bool]:

@@ -16,7 +16,7 @@ import pooch
 import requests
 from filelock import FileLock
 
-from .clips import Clips, DataSet
+from .clips import Clips, DataSet, Symmetries
 from ..errors import InputError
 from ..files import replacing
 from ..places import data_dir
@@ -136,5 +136,9 @@ def cifar10(frames: int = 4, release: Release = OFFICIAL) -> DataSet:
     for images, labels in _read_binary(folder, release) if binary else _read_torchvision(folder):
         indices = same_class_clips(labels, frames)
         pixels = np.ascontiguousarray(images[indices])
-        splits.append(Clips(pixels, labels[indices[:, 0]].astype(np.int64), CLASSES))
-    return DataSet("cifar10", *splits)
+        classes, mirror = (
+            labels[indices[:, 0]].astype(np.int64),
+            Symmetries.mirror_keeps(len(CLASSES)),
+        )
+        splits.append(Clips(pixels, classes, CLASSES, stills=True, symmetries=mirror))
+    return DataSet("cifar10", splits[0], splits[1])

@@ -7,20 +7,22 @@ __all__ = ['save_run', 'write_graphs']
 
 # %% ../../nbs/api/deploy/saving.ipynb #2d75a118
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from ..data.clips import Clips
 from ..data.scenes import generate_scenes
-from .bias_correction import correct_biases
+from .calibration import CALIBRATION_CLIPS, Calibration, calibrate, folded
 from .onnx_graph import export_onnx
-from .quantize import CALIBRATION_CLIPS, quantize
-from ..files import replacing
+from .quantize import quantize
+from ..files import write_bytes, write_json
+from ..models.lite import LiteConfig
 from ..models.registry import restore_model, weights_bytes
 from ..runtime.folder import OPSET, ModelFolder, graph_name
 from ..training.loop import clip_logits
 from ..training.store import Run
+from ..video.framing import Framing
 
 # %% ../../nbs/api/deploy/saving.ipynb #d06e4fd7
 _REFERENCE_CLIPS = 8
@@ -29,35 +31,45 @@ _REFERENCE_BYTES = 4_000_000
 
 def save_run(run: Run, path: Path, precisions: Iterable[str] = ()) -> ModelFolder:
     """Write a run's config, weights, reference clips and graphs in `precisions` to `path`."""
-    model, architecture, record = run.model(), run.architecture, run.finish()
-    training = {"data": run.data.name, "run": record["key"], "history": record["history"]}
-    classes = list(run.data.train.classes)
-    folder = ModelFolder(path, architecture.describe(), classes, architecture.clip_shape, training)
+    model, architecture, record, data = run.model(), run.architecture, run.finish(), run.data
+    training = {"data": data.name, "run": record["key"], "history": record["history"]}
+    framing = data.framing or Framing(architecture.size)
+    facts = (list(data.train.classes), architecture.clip_shape, framing, data.background, training)
+    folder = ModelFolder(path, architecture.describe(), *facts)
     folder.write_config()
-    folder.weights.write_bytes(weights_bytes(model))
+    write_json(path / "split.json", data.split)
+    write_bytes(path / "weights.safetensors", weights_bytes(model))
     count = int(np.clip(_REFERENCE_BYTES // np.prod(architecture.clip_shape), 1, _REFERENCE_CLIPS))
-    clips = generate_scenes(count, architecture.frames, architecture.size).clips.frames
-    folder.write_reference(clips, clip_logits(model, clips).numpy())
+    clips = generate_scenes(count, architecture.frames, architecture.size).clips.frames[:]
+    if isinstance(architecture, LiteConfig):
+        sample = data.train.balanced_sample(CALIBRATION_CLIPS).frames
+        calibration = calibrate(model, chain((sample[each] for each in range(len(sample))), clips))
+        folder.write_arrays("calibration.npz", vars(calibration))
+    folder.write_arrays(
+        "reference.npz", {"clips": clips, "logits": clip_logits(model, clips).numpy()}
+    )
     for precision in precisions:
-        write_graphs(folder, precision, run.data.train)
+        write_graphs(folder, precision)
     return folder
 
 # %% ../../nbs/api/deploy/saving.ipynb #b778bd68
-def write_graphs(
-    folder: ModelFolder, precision: str, calibration: Clips | None, opset: int = OPSET
-) -> list[Path]:
-    """Export the folder's weights in one precision. INT8 needs the training clips."""
-    model = restore_model(folder.architecture, folder.weights)
-    graph = export_onnx(model, half=precision == "fp16", opset=opset)
-    graphs = {graph_name(precision, opset): graph}
-    if precision == "int8":
-        assert calibration is not None
-        clips = calibration.balanced_sample(CALIBRATION_CLIPS).frames
-        graphs[graph_name(precision, opset)] = quantize(graph, clips, cpu=False)
+def write_graphs(folder: ModelFolder, precision: str, opset: int = OPSET) -> list[Path]:
+    """Export the folder's weights in one precision. A baseline has no stream graph."""
+    model, graphs = restore_model(folder.architecture, folder.weights), {}
+    for kind in ("model", "stream") if isinstance(model.architecture, LiteConfig) else ("model",):
+        name, stream = graph_name(precision, opset, kind=kind), kind == "stream"
+        if precision != "int8":
+            graphs[name] = export_onnx(folded(model), precision == "fp16", opset, stream)
+            continue
+        calibration = Calibration(*folder.arrays("calibration.npz", "ranges", "corrections"))
+        graphs[name] = quantize(
+            export_onnx(folded(model), False, opset, stream), calibration.ranges, cpu=False
+        )
         if opset == OPSET:
-            corrected = export_onnx(correct_biases(model, clips))
-            graphs[graph_name(precision, cpu=True)] = quantize(corrected, clips, cpu=True)
+            corrected = export_onnx(calibration.corrected(model), stream=stream)
+            graphs[graph_name(precision, cpu=True, kind=kind)] = quantize(
+                corrected, calibration.ranges, cpu=True
+            )
     for name, content in graphs.items():
-        with replacing(folder.path / name) as draft:
-            draft.write_bytes(content)
+        write_bytes(folder.path / name, content)
     return [folder.path / name for name in graphs]

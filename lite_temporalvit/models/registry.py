@@ -21,6 +21,7 @@ from .architecture import PixelModel
 # Imported on use, because torchvision alone takes seconds.
 _FAMILIES = {
     "lite-temporalvit": ("lite", "LiteConfig"),
+    "lite-temporalvit-edge": ("lite", "EdgeConfig"),
     "resnet3d": ("resnet3d", "ResNet3DConfig"),
     "slowfast-lite": ("slowfast", "SlowFastConfig"),
     "vivit-tiny": ("vivit", "ViViTConfig"),

@@ -30,33 +30,35 @@ from ..models.architecture import MAX_FRAMES, Architecture
 from ..models.lite import MAX_LAYERS
 from .claims import claims_of
 from .published import beside_published
-from .results import Result, table_html
+from .results import Result, as_plain_text, table_html
 from .settings import BUDGETS, MAX_SEEDS, Settings, check_injected_names
 from ..training.device import choose_device
-from ..training.loop import Recipe
+from ..training.recipe import Recipe
 from ..training.store import Run
 from ..workflows.plots import save_figure
 
 # %% ../../nbs/api/paper/experiment.ipynb #45a42fe6
 def _seconds_to_train(run: Run) -> float:
     """An estimate from two timed steps. Short runs are not worth the trial."""
-    batch, clips = run.recipe.batch_size, len(run.data.train) * run.recipe.epochs
-    if clips < 10 * batch:
+    steps = run.recipe.steps_per_epoch(run.data.train) * run.recipe.epochs
+    if steps <= 20:
         return 0
-    sample = replace(run.data, train=run.data.train.balanced_sample(2 * batch))
-    trainer = replace(run, data=sample).new_trainer()
+    sample = replace(run.data, train=run.data.train.balanced_sample(2 * run.recipe.batch_size))
+    trainer = replace(run, data=sample, recipe=replace(run.recipe, balance=False)).new_trainer()
     trainer.run_epoch(0)
     start = time.perf_counter()
     trainer.run_epoch(0)
-    return (time.perf_counter() - start) * clips / len(sample.train)
+    return (time.perf_counter() - start) * steps / trainer.steps
 
 
 def train_all(runs: Sequence[Run]) -> None:
     """Finish every run, after saying how long that will take."""
     pending = [run for run in runs if not run.finished]
-    kinds = {run.architecture: run for run in pending}
-    estimates = {architecture: _seconds_to_train(run) for architecture, run in kinds.items()}
-    minutes = sum(estimates[run.architecture] for run in pending) / 60
+    kinds = [(run.architecture, run.recipe, run.data.name) for run in pending]
+    estimates = {
+        kind: _seconds_to_train(run) for kind, run in dict(zip(kinds, pending, strict=True)).items()
+    }
+    minutes = sum(map(estimates.__getitem__, kinds)) / 60
     wait = f"about {minutes:.0f} min" if minutes >= 1 else "under a minute"
     stored = f"{len(runs) - len(pending)} of {len(runs)} training runs are stored."
     print(f"{stored} The rest will take {wait}." if pending else stored, flush=True)
@@ -84,13 +86,20 @@ class Outputs:
         return f"{caption} ({settings.label})"
 
     def table(
-        self, name: str, rows: pd.DataFrame, caption: str = "", data: str | None = None
+        self,
+        name: str,
+        rows: pd.DataFrame,
+        caption: str = "",
+        data: str | None = None,
+        ours: bool = True,
     ) -> None:
         """Save a table. One with no caption is supporting detail, and is not shown."""
-        if caption and not name.endswith("_published"):  # the paper's rows are not of our data
+        if caption and ours:  # the paper's own rows are not of our data
             caption = self._titled(caption, data)
         with replacing(self._file(name, "csv", caption)) as draft:
-            rows.to_csv(draft, index=False, float_format="%.8g", lineterminator="\n")
+            rows.map(as_plain_text).to_csv(
+                draft, index=False, float_format="%.8g", lineterminator="\n"
+            )
         if caption:
             display(HTML(f"<p><b>{escape(caption)}</b></p>{table_html(rows)}"))
 
@@ -101,7 +110,7 @@ class Outputs:
         display(Image(file.read_bytes(), alt=title))
 
 # %% ../../nbs/api/paper/experiment.ipynb #ca399050
-_HIGHEST = {"T": MAX_FRAMES, "L": MAX_LAYERS, "baseline_seeds": MAX_SEEDS}
+_HIGHEST = {"T": MAX_FRAMES, "L": MAX_LAYERS, "baseline_seeds": MAX_SEEDS, "other_seeds": MAX_SEEDS}
 
 
 class Experiment:
@@ -127,17 +136,21 @@ class Experiment:
         if not isinstance(out, str | Path):
             raise InputError(f"out must be a folder's name, not {out!r}: pass it with -r")
         (folder := Path(out).expanduser()).mkdir(parents=True, exist_ok=True)
-        data, notice = resolve_data(data)
+        data, notice = self._resolve(data)
         if notice:
             display(HTML(f"<p style='border:2px solid #de8f05;padding:0.5em'>{escape(notice)}</p>"))
         self.settings, self.budget = replace(settings, data=data), BUDGETS[budget]
         chosen = "".join(f"-{name}{value}" for name, value in own.items() if value is not None)
         self.show = Outputs(notebook, self.settings, folder, self.settings.tag + chosen)
-        self._data: dict[tuple[str, int], DataSet] = {}
+        self._data: dict[tuple[str | Path, int], DataSet] = {}
         self._runs: list[Run] = []
         self._scratch = TemporaryDirectory()
 
-    def data(self, frames: int, name: str | None = None) -> DataSet:
+    def _resolve(self, data: str) -> tuple[str, str]:
+        """What to call the data, and any notice about it."""
+        return resolve_data(data)
+
+    def data(self, frames: int, name: str | Path | None = None) -> DataSet:
         """The budget's share of a data set. Every clip length gets about as many frames."""
         key, images = (name or self.settings.data, frames), self.budget.images
         if key not in self._data:
@@ -166,8 +179,7 @@ class Experiment:
         """Save and show one of the paper's tables, with the published columns after ours."""
         self.show.table(table, beside_published(rows, table, self.settings.comparable), caption)
 
-    def conclude(self) -> None:
-        """Write the record, and show the verdicts that follow from the tables just saved."""
+    def write_record(self) -> None:
         record: dict[str, Any] = {
             "notebook": self.show.notebook,
             "settings": asdict(self.settings),
@@ -178,6 +190,10 @@ class Experiment:
             "runs": [run.finish() for run in self._runs],
         }
         write_json(self.show.record, record)
+
+    def conclude(self) -> None:
+        """Write the record, and show the verdicts that follow from the tables just saved."""
+        self.write_record()
         claims = claims_of(Result.read(self.show.record))
         display(
             HTML(

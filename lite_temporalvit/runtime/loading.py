@@ -6,17 +6,18 @@
 __all__ = ['BACKENDS', 'disagreement', 'load', 'load_all']
 
 # %% ../../nbs/api/runtime/loading.ipynb #ec3be0fb
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 
 from ..errors import InputError, check_choice, check_whole_number
-from .backend import PRECISIONS, Backend
+from .backend import PRECISIONS, Backend, Step, softmax
 from .classifier import Classifier
-from .folder import ModelFolder
+from .folder import ModelFolder, read_graph
 
 # %% ../../nbs/api/runtime/loading.ipynb #44e1206d
 # Each back end's library and precisions.
@@ -31,7 +32,9 @@ BACKENDS = {
 _AUTO_ORDER = ("openvino", "onnxruntime")
 
 
-def _start(backend: str, folder: ModelFolder, precision: str, threads: int) -> Backend:
+def _start(
+    backend: str, folder: ModelFolder, precision: str, threads: int, kind: str = "model"
+) -> Backend:
     if BACKENDS[backend][0] == "torch":
         from lite_temporalvit.models.registry import restore_model
         from lite_temporalvit.runtime.pytorch import CudaEager, CudaGraph, Eager
@@ -41,8 +44,8 @@ def _start(backend: str, folder: ModelFolder, precision: str, threads: int) -> B
             return Eager(model, threads)
         return (CudaGraph if backend == "cuda-graph" else CudaEager)(model, precision)
 
-    file = folder.graph(precision, cpu=backend != "tensorrt")
-    graph = file.read_bytes()
+    file = folder.graph(precision, backend != "tensorrt", kind)
+    graph = read_graph(file)
     try:
         if backend == "openvino":
             from lite_temporalvit.runtime.ov import OpenVino
@@ -65,6 +68,20 @@ def _start(backend: str, folder: ModelFolder, precision: str, threads: int) -> B
 # %% ../../nbs/api/runtime/loading.ipynb #2a1a39c2
 # The mean error allowed, as a share of the reference logits' root mean square.
 _TOLERANCE = {"fp32": 1e-4, "fp16": 0.02, "int8": 0.2}
+_STREAM_TOLERANCE = {"fp32": 1e-3, "fp16": 0.02, "int8": 0.02}  # in mean probability
+
+
+def _check(measure: Callable[[], float], tolerance: float, subject: str) -> None:
+    try:
+        error = measure()
+    except InputError:
+        raise
+    except Exception:  # another model's graph fails in each library's own way
+        error = np.inf
+    if not error <= tolerance:
+        raise InputError(
+            f"{subject} is off the reference logits: export it again, or try another back end"
+        )
 
 
 def disagreement(engine: Backend, folder: ModelFolder) -> float:
@@ -74,22 +91,43 @@ def disagreement(engine: Backend, folder: ModelFolder) -> float:
     return float(abs(logits - expected).mean() / np.sqrt(np.mean(expected**2)))
 
 
+def _stream_disagreement(step: Step, engine: Backend, folder: ModelFolder) -> float:
+    clips, _ = folder.reference()
+    streamed = [[step(frame) for frame in clip][-1] for clip in clips]
+    return float(
+        abs(np.array(streamed) - [softmax(engine(clip[None])[0]) for clip in clips]).mean()
+    )
+
+# %% ../../nbs/api/runtime/loading.ipynb #6b43712e
 def _open(folder: ModelFolder, precision: str, threads: int, backend: str) -> Classifier:
     library, precisions = BACKENDS[backend]
     if precision not in precisions:
         raise InputError(f"back end {backend} runs {' and '.join(precisions)}, not {precision}")
     if not find_spec(library):
         raise InputError(f"back end {backend} is not installed: pip install {library}")
-    engine = _start(backend, folder, precision, threads)
-    error = disagreement(engine, folder)
-    if not error <= _TOLERANCE[precision]:
-        raise InputError(
-            f"{backend} in {precision} is {error:.2%} off the reference logits of {folder.path}: "
-            "export the model again, or use another precision or back end"
-        )
-    return Classifier(engine, backend, precision, folder.classes, folder.clip_shape)
+    engine, subject = (
+        _start(backend, folder, precision, threads),
+        f"{folder.path} on {backend} in {precision}",
+    )
+    _check(lambda: disagreement(engine, folder), _TOLERANCE[precision], subject)
 
-# %% ../../nbs/api/runtime/loading.ipynb #6b43712e
+    @cache
+    def streaming() -> Backend:
+        steps = (
+            engine if library == "torch" else _start(backend, folder, precision, threads, "stream")
+        )
+        tolerance = _STREAM_TOLERANCE[precision]
+        _check(
+            lambda: _stream_disagreement(steps.new_step(), engine, folder),
+            tolerance,
+            f"the stream of {subject}",
+        )
+        return steps
+
+    facts = (folder.classes, folder.clip_shape, folder.framing, folder.background)
+    return Classifier(engine, backend, precision, *facts, lambda: streaming().new_step())
+
+# %% ../../nbs/api/runtime/loading.ipynb #a495e50b
 def load(
     path: str | Path, precision: str = "fp32", threads: int = 1, backend: str = "auto"
 ) -> Classifier:

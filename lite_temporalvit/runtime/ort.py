@@ -15,7 +15,7 @@ import onnxruntime
 import pynvml
 
 from ..errors import InputError
-from .backend import Backend
+from .backend import Backend, Step, bound_step
 from .nvml import current_gpu
 
 # %% ../../nbs/api/runtime/ort.ipynb #933f0708
@@ -35,6 +35,18 @@ class OnnxRuntime(Backend):
 
     def __call__(self, clip: np.ndarray) -> np.ndarray:
         return self.session.run(["logits"], {"clip": clip})[0]
+
+    def new_step(self) -> Step:
+        kinds, names = {"frames": np.uint8, "tokens": np.float32}, ["probabilities", "next_tokens"]
+        inputs = {
+            port.name: np.zeros(port.shape, kinds[port.name]) for port in self.session.get_inputs()
+        }
+        probabilities, tokens = outputs = self.session.run(names, inputs)
+
+        def run() -> None:
+            probabilities[...], tokens[...] = self.session.run(names, inputs)
+
+        return bound_step(run, inputs | dict(zip(names, outputs, strict=True)))
 
     def arithmetic(self) -> str:
         with TemporaryDirectory() as folder:

@@ -6,12 +6,14 @@
 __all__ = ['OpenVino']
 
 # %% ../../nbs/api/runtime/ov.ipynb #2726f4cb
+from collections.abc import Callable
+from functools import partial
 from threading import Lock
 
 import numpy as np
 import openvino
 
-from .backend import Backend
+from .backend import Backend, Step, bound_step
 
 # %% ../../nbs/api/runtime/ov.ipynb #e8bedc2e
 _FORMATS = {"f32": "fp32", "f16": "fp16", "i8": "int8", "u8": "int8"}
@@ -32,15 +34,24 @@ class OpenVino(Backend):
             "ENABLE_CPU_PINNING": False,  # or two models in different processes share one core
         }
         self.compiled = core.compile_model(core.read_model(graph), "CPU", settings)
+        (self._run, self._arrays), self._lock = self._bind(), Lock()
+
+    def _bind(self) -> tuple[Callable[[], object], dict[str, np.ndarray]]:
         request = self.compiled.create_infer_request()
-        self._clip, self._logits = request.get_input_tensor().data, request.get_output_tensor().data
-        self._request, self._lock = request, Lock()
+        ports = (*self.compiled.inputs, *self.compiled.outputs)
+        arrays = {name: request.get_tensor(port).data for port in ports for name in port.names}
+        # The subclass only sorts out arguments, and takes a tenth of a stream step to do it.
+        infer = super(openvino.InferRequest, request).infer  # type: ignore[misc]
+        return partial(infer, {}, share_outputs=True, decode_strings=False), arrays
+
+    def new_step(self) -> Step:
+        return bound_step(*self._bind())
 
     def __call__(self, clip: np.ndarray) -> np.ndarray:
         with self._lock:
-            self._clip[...] = clip
-            self._request.infer(share_outputs=True)
-            return self._logits.copy()
+            self._arrays["clip"][...] = clip
+            self._run()
+            return self._arrays["logits"].copy()
 
     def arithmetic(self) -> str:
         layers = [node.get_rt_info() for node in self.compiled.get_runtime_model().get_ops()]

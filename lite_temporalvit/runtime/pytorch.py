@@ -6,9 +6,10 @@
 __all__ = ['Eager', 'CudaEager', 'fold_batch_norms', 'CudaGraph']
 
 # %% ../../nbs/api/runtime/pytorch.ipynb #5f7ca2a6
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from copy import deepcopy
+from functools import partial
 from threading import Lock
 
 import numpy as np
@@ -18,9 +19,24 @@ from torch.nn.utils import fuse_conv_bn_eval
 
 from ..errors import InputError
 from ..models.architecture import PixelModel
-from .backend import Backend
+from ..models.streaming import StreamStep
+from .backend import Backend, Step
 
 # %% ../../nbs/api/runtime/pytorch.ipynb #52f0b92d
+def _eager_step(model: PixelModel, settings: Callable[[], AbstractContextManager[object]]) -> Step:
+    module = StreamStep(model).eval()
+    frames, tokens = module.blank_inputs()
+
+    def step(frame: np.ndarray) -> np.ndarray:
+        nonlocal frames, tokens
+        with settings(), torch.no_grad():
+            frames = torch.cat([frames[:, 1:], frames.new_tensor(frame.copy())[None, None]], dim=1)
+            probabilities, tokens = module(frames, tokens)
+        return probabilities[0].cpu().numpy()
+
+    return step
+
+
 class Eager(Backend):
     """A `PixelModel` on the CPU, one operation at a time."""
 
@@ -44,10 +60,17 @@ class Eager(Backend):
         with self.reserved(), torch.inference_mode():
             return self.model(torch.tensor(clip)).numpy()
 
+    def new_step(self) -> Step:
+        return _eager_step(self.model, self.reserved)
+
     def arithmetic(self) -> str:
         return "fp32"
 
 # %% ../../nbs/api/runtime/pytorch.ipynb #8dad04d4
+# TF32 would put FP32 results a thousandth away from the CPU's.
+_without_tf32 = partial(torch.backends.cudnn.flags, enabled=True, allow_tf32=False)
+
+
 class CudaEager(Backend):
     """A `PixelModel` on a CUDA GPU, one operation at a time."""
 
@@ -69,9 +92,11 @@ class CudaEager(Backend):
         self._launch()
 
     def _launch(self) -> Tensor:
-        # TF32 would put FP32 results a thousandth away from the CPU's.
-        with torch.no_grad(), torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
+        with torch.no_grad(), _without_tf32():
             return self.model(self.clip)
+
+    def new_step(self) -> Step:
+        return _eager_step(self.model, _without_tf32)
 
     def _upload(self, clip: np.ndarray) -> None:
         self._staging.numpy()[...] = clip

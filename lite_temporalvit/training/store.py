@@ -8,6 +8,8 @@ __all__ = ['Run']
 # %% ../../nbs/api/training/store.ipynb #a27a768b
 import hashlib
 import json
+from contextlib import nullcontext
+from copy import deepcopy
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,20 +20,15 @@ from filelock import FileLock
 
 from ..data.clips import DataSet
 from ..errors import InputError
-from ..files import replacing, write_json
+from ..files import write_bytes, write_json
 from ..machine import describe_machine
 from ..models.architecture import Architecture, PixelModel
 from ..models.registry import restore_model, weights_bytes
 from ..places import cache_dir
 from .device import choose_device, fastest_arithmetic
-from lite_temporalvit.training.loop import (
-    TRAINING_VERSION,
-    History,
-    Recipe,
-    Trainer,
-    fit,
-    initial_model,
-)
+from .loop import TRAINING_VERSION, History, Trainer, fit, initial_model
+from .recipe import Recipe
+from .workers import from_first, rank_and_count
 
 # %% ../../nbs/api/training/store.ipynb #231f35cd
 def _digest(content: bytes) -> str:
@@ -47,6 +44,10 @@ class Run:
     recipe: Recipe = Recipe()
     seed: int = 0
     device: str = "auto"
+    start: PixelModel | None = None  # to fine-tune; otherwise the seed gives the first weights
+
+    def _initial_model(self) -> PixelModel:
+        return deepcopy(self.start) if self.start else initial_model(self.architecture, self.seed)
 
     @cached_property
     def provenance(self) -> dict[str, Any]:
@@ -56,14 +57,20 @@ class Run:
             raise InputError(
                 f"the model's clip shape and class count are {expected}, the data's {found}"
             )
-        device = choose_device(self.device)
-        return {
+        device, workers = choose_device(self.device), rank_and_count()[1]
+        where_used = {
+            "symmetries": self.recipe.augment and asdict(clips.symmetries),
+            "stills": self.recipe.augment and clips.stills,
+            "epoch_size": clips.epoch_size,
+            "workers": workers > 1 and workers,
+        }
+        return {name: value for name, value in where_used.items() if value} | {
             "architecture": self.architecture.describe(),
-            "recipe": asdict(self.recipe),
+            "recipe": self.recipe.describe(),
             "seed": self.seed,
-            "initial_weights": _digest(weights_bytes(initial_model(self.architecture, self.seed))),
+            "initial_weights": _digest(weights_bytes(self._initial_model())),
             "train_data": self.data.train.fingerprint,
-            "test_data": self.data.test.fingerprint,
+            "test_data": self.data.watched.fingerprint,
             "device": device.type,
             "arithmetic": fastest_arithmetic(device),
             "training_version": TRAINING_VERSION,
@@ -79,26 +86,36 @@ class Run:
 
     def new_trainer(self) -> Trainer:
         """A trainer at this run's initial weights."""
-        model, device = initial_model(self.architecture, self.seed), choose_device(self.device)
+        model, device = self._initial_model(), choose_device(self.device)
         return Trainer(model, self.data.train, self.recipe, device, self.provenance["arithmetic"])
 
-    def finish(self) -> dict[str, Any]:
-        """Train unless that is done already, and return the run's record."""
-        record, checkpoint = self.folder / "run.json", self.folder / "checkpoint.pt"
-        with FileLock(self.folder / "lock"):
-            if not self.finished:
-                trainer = self.new_trainer()
-                history = fit(trainer, self.data, self.seed, checkpoint)
-                with replacing(self.folder / "weights.safetensors") as draft:
-                    draft.write_bytes(weights_bytes(trainer.model))
+    def train(self) -> None:
+        """Train unless that is done already. Under `torchrun`, every worker calls this."""
+        checkpoint, leads = self.folder / "checkpoint.pt", rank_and_count()[0] == 0
+        if from_first(self.folder.name) != self.folder.name:
+            raise InputError(
+                "this worker's data or options differ from the first's: give all the same"
+            )
+        with FileLock(self.folder / "lock") if leads else nullcontext():
+            if from_first(self.finished):
+                return
+            trainer = self.new_trainer()
+            history = fit(trainer, self.data, self.seed, checkpoint)
+            if leads:
+                write_bytes(self.folder / "weights.safetensors", weights_bytes(trainer.model))
                 machine = describe_machine() | {"threads": torch.get_num_threads()}
                 facts = {"provenance": self.provenance, "machine": machine, "history": history}
-                write_json(record, {"format": 1, "key": self.folder.name} | facts)
+                write_json(self.folder / "run.json", {"format": 1, "key": self.folder.name} | facts)
                 checkpoint.unlink()
-        return json.loads(record.read_bytes())
+
+    def finish(self) -> dict[str, Any]:
+        """The run's record, after training if need be."""
+        if not self.finished:
+            self.train()
+        return json.loads((self.folder / "run.json").read_bytes())
 
     def history(self) -> History:
-        """Losses and test accuracy after each epoch."""
+        """Losses and held-out accuracy after each epoch."""
         return self.finish()["history"]
 
     def model(self) -> PixelModel:

@@ -8,7 +8,6 @@ __all__ = ['export']
 # %% ../../nbs/api/workflows/export.ipynb #c54375de
 from pathlib import Path
 
-from ..data.named import load_data
 from ..deploy.saving import write_graphs
 from ..errors import InputError, check_choice
 from ..runtime.backend import PRECISIONS
@@ -21,10 +20,5 @@ def export(model: str | Path, precision: str | None = None, opset: int = OPSET) 
         check_choice("precision", precision, PRECISIONS)
     if opset not in (OPSET, JETPACK4_OPSET):
         raise InputError(f"opset must be {OPSET}, or {JETPACK4_OPSET} for JetPack 4, not {opset}")
-    folder = ModelFolder.open(model)
-    frames, size, *_ = folder.clip_shape
-    chosen = [precision] if precision else PRECISIONS
-    calibration = (
-        load_data(folder.training["data"], frames, size).train if "int8" in chosen else None
-    )
-    return [file for each in chosen for file in write_graphs(folder, each, calibration, opset)]
+    folder, chosen = ModelFolder.open(model), [precision] if precision else PRECISIONS
+    return [file for each in chosen for file in write_graphs(folder, each, opset)]

@@ -1,12 +1,19 @@
 """What the check notebooks share: a throwaway home, and a way to run commands in it."""
 
+import io
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import torch
 from pytest import MonkeyPatch
+
+from lite_temporalvit.cli import main
+
+_MAIN = "from lite_temporalvit.cli import main; main()"
+PAPER_EXTRA = "torch pandas IPython onnx scipy safetensors filelock tqdm pooch matplotlib".split()  # noqa: SIM905
 
 
 class Sandbox:
@@ -20,6 +27,7 @@ class Sandbox:
         self.patch.setenv("LTVIT_OFFLINE", "1")
         # nbdev_test already runs a notebook on each core.
         self.patch.setenv("OMP_NUM_THREADS", "1")
+        self._processes = []
         self._threads = torch.get_num_threads()
         torch.set_num_threads(1)
 
@@ -32,11 +40,29 @@ class Sandbox:
     def ltvit(self, *arguments, without=(), fails=False):
         """Run the command line, as if the modules in `without` were not installed."""
         hide = f"import sys; sys.modules.update(dict.fromkeys({list(without)}))"
-        program = f"{hide}; from lite_temporalvit.cli import main; main()"
-        return self.python("-c", program, *arguments, fails=fails)
+        return self.python("-c", f"{hide}; {_MAIN}", *arguments, fails=fails)
+
+    def run(self, *arguments):
+        """The command line's output, from this process, which is quicker. Errors go to `said`."""
+        with redirect_stdout(io.StringIO()) as output, redirect_stderr(io.StringIO()) as errors:
+            main([str(each) for each in arguments])
+        self.said = errors.getvalue()
+        return output.getvalue()
+
+    def spawn(self, command, **options):
+        """A process that is killed, at the latest, when the sandbox closes."""
+        self._processes.append(subprocess.Popen([*map(str, command)], cwd=self.path, **options))
+        return self._processes[-1]
+
+    def start(self, *arguments, **options):
+        """The command line, left running."""
+        command = [sys.executable, "-c", _MAIN, *arguments]
+        return self.spawn(command, **{"stdout": subprocess.PIPE, "text": True} | options)
 
     def close(self):
         """nbdev_test runs its next notebook in the same process."""
+        for process in self._processes:
+            process.kill()
         self.patch.undo()
         torch.set_num_threads(self._threads)
         self._scratch.cleanup()
