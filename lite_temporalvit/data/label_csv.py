@@ -20,7 +20,7 @@ from .catalogue import SPLITS, Stretch, class_name
 from ..errors import InputError
 
 # %% ../../nbs/api/data/label_csv.ipynb #e2319a5b
-_TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d*[.,]?\d+|\d+\.)\s*s?")
+_TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d*[.,]?\d+(?:[eE][+-]?\d\d?)?|\d+\.)\s*s?")
 
 
 def parse_seconds(text: str, decimal_comma: bool = False) -> float:
@@ -91,6 +91,8 @@ def _stretch(row: dict[str, str], folder: Path, decimal_comma: bool) -> Stretch:
     name = row["path"].replace("\\", "/")
     spellings = [name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)]
     videos = [Path.home() / each[2:] if each[:2] == "~/" else folder / each for each in spellings]
+    if bool(row.get("start")) != bool(row.get("end")):
+        raise InputError("only one of start and end is given: give both, or neither")
     start, end = (
         parse_seconds(row[column], decimal_comma) if row.get(column) else default
         for column, default in (("start", 0), ("end", math.inf))

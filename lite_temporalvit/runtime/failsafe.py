@@ -8,11 +8,14 @@ __all__ = ['serve', 'Pipeline', 'Answer', 'FailSafePair']
 # %% ../../nbs/api/runtime/failsafe.ipynb #268a5a47
 import multiprocessing
 import signal
-from contextlib import suppress
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from time import monotonic
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -46,6 +49,16 @@ _SPAWN = multiprocessing.get_context("spawn")  # forking a process that has thre
 _FROZEN_SECONDS, _STARTING_SECONDS, _RETRY_SECONDS = 0.5, 120.0, 0.5
 
 
+@contextmanager
+def _main_hidden() -> Iterator[None]:
+    """Keep a new process from running the caller's script again, as it would by default."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+
+# %% ../../nbs/api/runtime/failsafe.ipynb #4762ee44
 class Pipeline:
     """One process, as its parent sees it."""
 
@@ -56,7 +69,8 @@ class Pipeline:
     def _start(self) -> None:
         self.connection, theirs = _SPAWN.Pipe()
         self.process = _SPAWN.Process(target=serve, args=(theirs, *self._arguments), daemon=True)
-        self.process.start()
+        with _main_hidden():
+            self.process.start()
         theirs.close()
         self.state, self.problem = "starting", "its process ended"  # then idle, busy or failed
         self._since, self._asked, self._in_step = monotonic(), -1, False
@@ -108,7 +122,7 @@ class Pipeline:
         self.process.kill()  # multiprocessing reaps it, so that no frame waits for that
         self.connection.close()
 
-# %% ../../nbs/api/runtime/failsafe.ipynb #cad99977
+# %% ../../nbs/api/runtime/failsafe.ipynb #ceb29ee7
 @dataclass(frozen=True)
 class Answer:
     """Both are None if neither pipeline answered in time."""
