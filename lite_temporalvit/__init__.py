@@ -23,6 +23,7 @@ _HOMES = {
     "LiteTemporalViT": "models.lite",
     "load": "runtime.loading",
     "read_frames": "video.files",
+    "write_flights": "data.demo",
 }
 
 

@@ -13,20 +13,23 @@ from pathlib import Path
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
+from ..errors import InputError
 from ..video.writing import write_video
 
 # %% ../../nbs/api/data/demo.ipynb #e681bd70
 _CYCLE_SECONDS, _MOVE_SECONDS = 4, 2
 
 
-def _frames(random: np.random.Generator, places: np.ndarray, width: int) -> Iterator[np.ndarray]:
+def _frames(
+    random: np.random.Generator, places: np.ndarray, width: int, length: float
+) -> Iterator[np.ndarray]:
     height = width * 9 // 16
     ripples = gaussian_filter(random.standard_normal((height, width)), width / 80, mode="wrap")
     water = random.uniform((20, 60, 80), (60, 110, 140)) + (8 * ripples / ripples.std())[..., None]
     paint, row = random.uniform(170, 255, 3), random.uniform(0.25, 0.75) * height
     y, x = np.ogrid[:height, :width]
     for number, place in enumerate(places):
-        reach = np.hypot((x - place * width) / (0.07 * width), (y - row) / (0.04 * width))
+        reach = np.hypot(x - place * width, 1.75 * (y - row)) / (length * width / 2)
         boat = np.clip(8 * (1 - reach), 0, 1)[..., None]
         yield (
             (boat * paint + (1 - boat) * np.roll(water, number * width // 640, axis=0))
@@ -36,10 +39,21 @@ def _frames(random: np.random.Generator, places: np.ndarray, width: int) -> Iter
 
 
 def write_flights(
-    folder: Path, count: int = 10, seconds: int = 16, fps: int = 25, width: int = 160, seed: int = 0
+    folder: str | Path,
+    count: int = 10,
+    seconds: int = 16,
+    fps: int = 25,
+    width: int = 160,
+    length: float = 0.14,
+    seed: int = 0,
 ) -> Path:
-    """Write `count` videos, and return the CSV that says when the boat goes `left` and `right`."""
-    random, rows = np.random.default_rng(seed), []
+    """Write `count` videos, and return the CSV that says when the boat goes `left` and `right`.
+
+    `length` is the boat's, as a share of the picture's width.
+    """
+    folder, random, rows = Path(folder), np.random.default_rng(seed), []
+    if folder.exists() and any(folder.iterdir()):
+        raise InputError(f"{folder} already holds something: choose another folder")
     for number in range(count):
         name, times, places = f"flight{number + 1}.mp4", [0.0], [random.uniform(0.2, 0.8)]
         for cycle in range(seconds // _CYCLE_SECONDS):
@@ -55,7 +69,9 @@ def write_flights(
             )
         write_video(
             folder / name,
-            _frames(random, np.interp(np.arange(seconds * fps) / fps, times, places), width),
+            _frames(
+                random, np.interp(np.arange(seconds * fps) / fps, times, places), width, length
+            ),
             fps,
         )
     with (folder / "labels.csv").open("w", newline="", encoding="utf-8") as file:

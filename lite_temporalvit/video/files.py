@@ -4,7 +4,8 @@
 
 # %% auto #0
 __all__ = ['VIDEO_SUFFIXES', 'PICTURE_SUFFIXES', 'MAX_PIXELS', 'listing', 'picture_files', 'find_videos', 'Picture', 'NoVideo',
-           'video_stream', 'own_time', 'nominal_interval', 'pictures', 'read_frames', 'Sample', 'Framer', 'too_short']
+           'video_stream', 'has_clock', 'own_time', 'nominal_interval', 'pictures', 'read_frames', 'Sample', 'Framer',
+           'too_short']
 
 # %% ../../nbs/api/video/files.ipynb #fcc51001
 from collections.abc import Iterator
@@ -96,13 +97,16 @@ def video_stream(container: av.container.InputContainer, name: object) -> av.Vid
     return stream
 
 
+def has_clock(video: av.VideoStream) -> bool:
+    """Raw H.264 and MJPEG have none, and any times that FFmpeg gives them are guesses."""
+    kind = video.container.format
+    return not (Flags.no_timestamps in Flags(kind.flags) or kind.name.endswith(("_pipe", "jpeg")))
+
+
 def own_time(video: av.VideoStream, *stamps: int | None) -> float | None:
-    """The first of `stamps` that is set, in seconds. A raw stream's are FFmpeg's guesses."""
-    known = [stamp for stamp in stamps if stamp is not None]
-    raw = Flags.no_timestamps in Flags(video.container.format.flags)
-    if raw or not known or video.time_base is None:
-        return None
-    return float(known[0] * video.time_base)
+    """The first of `stamps` that is set, in seconds."""
+    stamp = next((each for each in stamps if each is not None), None)
+    return None if stamp is None or video.time_base is None else float(stamp * video.time_base)
 
 
 def nominal_interval(video: av.VideoStream, source_fps: float | None) -> float:
@@ -138,7 +142,7 @@ def _decode(path: Path, source_fps: float | None) -> Iterator[tuple[float, av.Vi
     options = {"protocol_whitelist": "file", "pattern_type": "none", "fflags": "-genpts"}
     with av.open(f"file:{path}", container_options=options, metadata_errors="ignore") as container:
         video = video_stream(container, path)
-        time = None
+        time, timed = None, has_clock(video)
         for packet in _packets(container, video, path):
             try:
                 images = video.decode(packet)
@@ -152,7 +156,7 @@ def _decode(path: Path, source_fps: float | None) -> Iterator[tuple[float, av.Vi
                     video, None if container.format.name == "avi" else image.pts, image.dts
                 )
                 counted = 0 if time is None else time + nominal_interval(video, source_fps)
-                time = counted if stamp is None else stamp
+                time = stamp if timed and stamp is not None else counted
                 yield time, image
 
 # %% ../../nbs/api/video/files.ipynb #f99edb47

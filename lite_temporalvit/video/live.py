@@ -22,6 +22,7 @@ from lite_temporalvit.video.files import (
     NoVideo,
     Picture,
     Sample,
+    has_clock,
     nominal_interval,
     own_time,
     video_stream,
@@ -38,10 +39,14 @@ class Backlog:
     """Says which packets to drop so that decoding catches up."""
 
     def __init__(self) -> None:
-        self._offset, self._behind, self._needs_keyframe = math.inf, False, False
+        self._offset, self._time, self._behind, self._needs_keyframe = math.inf, 0.0, False, False
 
     def drops(self, now: float, time: float, waited: bool, keyframe: bool) -> bool:
-        self._offset = now - time if waited else min(self._offset, now - time)
+        afresh, self._time = (
+            waited or time < self._time - _LONGEST_LAG / 2,
+            time,
+        )  # a restarted sender
+        self._offset = now - time if afresh else min(self._offset, now - time)
         lag = now - time - self._offset
         self._behind = lag > (_LONGEST_LAG / 4 if self._behind else _LONGEST_LAG)
         self._needs_keyframe = self._behind or (self._needs_keyframe and not keyframe)
@@ -78,6 +83,13 @@ class LiveClock:
 
 # %% ../../nbs/api/video/live.ipynb #0dc3af4c
 _OPEN_SECONDS, _READ_SECONDS, _RETRY_SECONDS = 5.0, 3.0, 0.3
+# Left alone, FFmpeg studies a stream for seconds before it hands over the first frame.
+_QUICK_START = {
+    "analyzeduration": "500000",
+    "formatprobesize": "32768",
+    "fpsprobesize": "0",
+    "fflags": "-genpts",
+}
 _LONGEST_WAIT, _MOST_QUEUED = 0.25, 64
 
 
@@ -144,7 +156,7 @@ class LiveSource:
 
     def _connect_and_read(self) -> None:
         address = self.address
-        options = address.options | {"analyzeduration": "500000", "fflags": "-genpts"}
+        options = address.options | _QUICK_START
         timeout = (
             (_OPEN_SECONDS, max(_READ_SECONDS, 2 * self.silence)) if address.reconnects else None
         )
@@ -165,6 +177,8 @@ class LiveSource:
             self.problem = "timed out" if isinstance(error, av.ExitError) else str(error.strerror)
         except NoVideo as error:
             self.problem = str(error)
+        if address.reconnects:
+            self.last_seen = -math.inf  # the signal is known to be lost, so say so at once
 
     def _pictures(self, container: av.container.InputContainer) -> Iterator[Picture]:
         video, backlog, asked, paused = (
@@ -174,20 +188,21 @@ class LiveSource:
             0.0,
         )
         video.codec_context.thread_count = 2  # each further thread holds back one more frame
+        timed = has_clock(video)
         for number, packet in enumerate(container.demux(video)):
             now, interval = monotonic(), nominal_interval(video, self._source_fps)
             if self._stop.is_set():
                 return
             waited, paused = now - asked > _WAITED_SECONDS, max(paused, now - asked)
-            counted = (
-                number * interval
-                if self._source_fps
-                else self._clock.by_arrival(now, waited, interval)
-            )
-            sent = own_time(video, packet.dts, packet.pts)
-            if packet.size and backlog.drops(
-                now, counted if sent is None else sent, waited, packet.is_keyframe
-            ):
+            if timed:
+                sent = own_time(video, packet.dts, packet.pts)
+            else:
+                sent = (
+                    number * interval
+                    if self._source_fps
+                    else self._clock.by_arrival(now, waited, interval)
+                )
+            if sent is not None and backlog.drops(now, sent, waited, packet.is_keyframe):
                 with self._changed:
                     self.last_seen, self.dropped, self._count = (
                         now,
@@ -197,10 +212,11 @@ class LiveSource:
             else:
                 with suppress(av.InvalidDataError):  # joined between keyframes, or lost on the way
                     for image in video.decode(packet):
-                        stamp = own_time(video, image.pts, image.dts)
-                        time = self._clock.time(counted if stamp is None else stamp, now, paused)
-                        yield Picture(self._count, time, image)
-                        paused, counted = 0, counted + interval
+                        if (
+                            stamp := own_time(video, image.pts, image.dts) if timed else sent
+                        ) is not None:
+                            yield Picture(self._count, self._clock.time(stamp, now, paused), image)
+                            paused = 0
             asked = monotonic()
 
     def _offer(self, picture: Picture) -> None:

@@ -1,4 +1,4 @@
-"""A stand-in camera: sender.py TARGET FORMAT WIDTH FPS sends H.264 in real time until killed."""
+"""A stand-in camera: sender.py TARGET FORMAT WIDTH FPS sends video in real time until killed."""
 
 import sys
 import time
@@ -12,7 +12,10 @@ texture = np.random.default_rng(0).integers(0, 256, (9, 16, 3), np.uint8)
 picture = texture.repeat(width // 16, axis=0).repeat(width // 16, axis=1)
 with av.open(target, "w", kind, options={"flush_packets": "1"}) as container:
     settings = {"preset": "ultrafast", "tune": "zerolatency", "g": str(max(1, fps // 3))}
-    stream = container.add_stream("libx264", fps, settings, width=width, height=len(picture))
+    codec = (
+        ("mjpeg", fps, {"strict": "unofficial"}) if kind == "mjpeg" else ("libx264", fps, settings)
+    )
+    stream = container.add_stream(*codec, width=width, height=len(picture))
     for number in count():
         frame = av.VideoFrame.from_ndarray(np.roll(picture, number, axis=1))
         frame.pts = number
