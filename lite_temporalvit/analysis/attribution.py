@@ -69,11 +69,12 @@ def explain(model: LiteTemporalViT, pixels: np.ndarray, label: int, steps: int =
         clip, target=label, n_steps=steps, internal_batch_size=batch, return_convergence_delta=True
     )
     per_pixel = gradients[0].sum(dim=1).detach()
-    side = clip.shape[-1] // 4
+    # Long clips are hidden several frames at a time, or the work would grow as the length squared.
+    side, frames = clip.shape[-1] // 4, -(-len(pixels) // 8)
     occluded = Occlusion(model).attribute(
         clip,
-        (1, 3, side, side),
-        (1, 3, side // 2, side // 2),
+        (frames, 3, side, side),
+        (frames, 3, side // 2, side // 2),
         target=label,
         perturbations_per_eval=batch,
     )

@@ -22,7 +22,7 @@ import numpy as np
 from natsort import natsorted
 from tqdm.auto import tqdm
 
-from .clips import Clips, DataSet
+from .clips import Clips, DataSet, trained_videos
 from .frame_cache import cache_entry, content_hash
 from .scenes import generate_scenes
 from .shots import HEADINGS, MOTION_SYMMETRIES, MOTIONS
@@ -228,10 +228,7 @@ def _last(sequences: list[Sequence], share: float) -> list[Sequence]:
 
 def held_out_sequences(root: Path, split: list[dict[str, Any]]) -> list[Sequence]:
     """The named test sequences, or else all, less those that `split` says were trained on."""
-    sequences, trained = (
-        read_sequences(root),
-        {each["content"] for each in split if each["split"] == "train"},
-    )
+    sequences, trained = read_sequences(root), trained_videos(split)
     named = [each for each in sequences if each.name in TEST_SEQUENCES]
     if not (
         unseen := [each for each in named or sequences if content_hash(each.folder) not in trained]

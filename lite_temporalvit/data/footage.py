@@ -9,7 +9,7 @@ __all__ = ['FootageOptions', 'Footage', 'footage_data', 'held_out_footage']
 import math
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,11 +19,12 @@ import numpy as np
 from natsort import natsorted
 
 from .catalogue import Stretch, class_name, read_class_folders, read_ucf101
-from .clips import Clips, DataSet, Symmetries
+from .clips import Clips, DataSet, Symmetries, trained_videos
 from .frame_cache import CachedVideo, Windows, cache_videos
 from .label_csv import read_label_csv
 from .splits import assign_splits
 from ..errors import InputError
+from ..models.architecture import MAX_CLASSES
 from ..video.files import VIDEO_SUFFIXES, read_frames, too_short
 from ..video.framing import DEFAULT_FPS, WHOLE, Framing, Region
 
@@ -111,11 +112,8 @@ class Footage:
 
     def starts(self, stretch: Stretch, every_clock: bool = False) -> np.ndarray:
         """The first tick of each clip that lies wholly inside `stretch`."""
-        video = self.videos[stretch.video]
-        starts, times = video.window_starts(self.frames, every_clock), video.ticks["time"] + 1e-6
-        return starts[
-            (times[starts] >= stretch.start) & (times[starts + self.frames - 1] < stretch.end)
-        ]
+        starts = self.videos[stretch.video].window_starts(self.frames, stretch.start, stretch.end)
+        return np.concatenate(starts) if every_clock else starts[0]
 
     def clips(
         self, stretches: Sequence[Stretch], classes: Sequence[str], every_clock: bool = False
@@ -132,7 +130,7 @@ class Footage:
         titles = np.array([each.title for each in stretches], object)
         return Clips(windows, labels[owner], tuple(classes), titles[owner])
 
-    def unseen(self, stretches: Sequence[Stretch], trained: set[str]) -> list[Stretch]:
+    def unseen(self, stretches: Sequence[Stretch], trained: Set[str]) -> list[Stretch]:
         """Those whose video is not, under any name, one with a content hash in `trained`."""
         return [each for each in stretches if self.videos[each.video].content_hash not in trained]
 
@@ -145,7 +143,7 @@ def _report(problems: list[str], skip: bool) -> None:
 
 
 def _read(stretches: list[Stretch], frames: int, size: int, options: FootageOptions) -> Footage:
-    by_video = defaultdict(list)
+    by_video, labelled = defaultdict(list), set(stretches)
     for each in stretches:
         by_video[each.video].append(each)
     background = options.background and class_name(options.background)
@@ -157,7 +155,7 @@ def _read(stretches: list[Stretch], frames: int, size: int, options: FootageOpti
     for each in (each for each in stretches if each.video in videos):
         if len(footage.starts(each)):
             footage.stretches.append(each)
-        elif each.label == background and each not in by_video[each.video]:
+        elif each.label == background and each not in labelled:
             continue  # a sliver between two labelled stretches
         elif each.start > (seconds := videos[each.video].seconds):
             problems.append(
@@ -176,11 +174,15 @@ def _classes(stretches: Sequence[Stretch], source: Path, background: str | None)
     if len(classes) < 2:
         hint = "add another, or name the time between stretches with --background"
         raise InputError(f"{source} has only one class, {''.join(classes)!r}: {hint}")
+    if len(classes) > MAX_CLASSES:
+        raise InputError(f"{source} has {len(classes)} classes, past the limit of {MAX_CLASSES}")
     return classes
 
 
-def footage_data(source: Path, frames: int, size: int, options: FootageOptions) -> DataSet:
-    """A data set to train on, with its classes from the labels."""
+def footage_data(
+    source: Path, frames: int, size: int, options: FootageOptions, seen: Set[str] = frozenset()
+) -> DataSet:
+    """A data set to train on. `seen` is the videos that a model to be fine-tuned was trained on."""
     listed, background = _catalogue(source), options.background and class_name(options.background)
     classes = _classes(listed, source, background)
     footage = _read(listed, frames, size, options)
@@ -189,7 +191,9 @@ def footage_data(source: Path, frames: int, size: int, options: FootageOptions) 
             f"class {min(absent)!r} has no footage that holds a clip: add some, or check the name"
         )
     contents = {path: video.content_hash for path, video in footage.videos.items()}
-    stretches = assign_splits(footage.stretches, contents)
+    stretches = assign_splits(
+        sorted(footage.stretches, key=lambda each: contents[each.video] not in seen), contents
+    )
     train, val, test = (
         [each for each in stretches if each.split == side] for side in ("train", "val", "test")
     )
@@ -199,6 +203,7 @@ def footage_data(source: Path, frames: int, size: int, options: FootageOptions) 
         raise InputError(
             f"every held-out video of {source} is a copy of a training one: hold out others"
         )
+    val, test = footage.unseen(val, seen) or val, footage.unseen(test, seen) or test
     keeps = options.mirror or (source.is_dir() and bool(read_ucf101(source)))
     clips = replace(
         footage.clips(train, classes, every_clock=True),
@@ -212,6 +217,8 @@ def footage_data(source: Path, frames: int, size: int, options: FootageOptions) 
         for each in stretches
     }
     roles = ("validation" if val else "training", "test" if test else "validation")
+    if not footage.unseen(test or val, seen):
+        roles = (roles[0], "previously trained")
     scored, watched = footage.clips(test or val, classes), footage.clips(val or train, classes)
     name = source.resolve().name
     return DataSet(
@@ -229,9 +236,7 @@ def held_out_footage(
         listed[0].split,
     )
     footage = _read([each for each in listed if each.split == side], frames, size, options)
-    stretches = footage.unseen(
-        footage.stretches, {each["content"] for each in split if each["split"] == "train"}
-    )
+    stretches = footage.unseen(footage.stretches, trained_videos(split))
     # A group's name means something only within one data set, so groups are known by their videos.
     groups = {each.group for each in set(footage.stretches) - set(stretches)} - {None}
     stretches = [each for each in stretches if each.group not in groups]

@@ -11,7 +11,7 @@ import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from pathlib import Path
 from threading import Event
@@ -100,11 +100,20 @@ class CachedVideo:
     def seconds(self) -> float:
         return float(self.ticks["time"].max())
 
-    def window_starts(self, frames: int, every_clock: bool) -> np.ndarray:
-        """The first tick of every clip of `frames` frames."""
-        first, last = self.ticks[: max(0, len(self.ticks) - frames + 1)], self.ticks[frames - 1 :]
-        unbroken = (first["clock"] == last["clock"]) & (first["run"] == last["run"])
-        return np.flatnonzero(unbroken & (every_clock | (first["clock"] == 0)))
+    @cached_property
+    def _clocks(self) -> list[tuple[int, np.ndarray]]:
+        """Each clock's first tick, and its times."""
+        firsts = np.unique(self.ticks["clock"], return_index=True)[1]
+        return list(zip(firsts, np.split(self.ticks["time"] + 1e-6, firsts[1:]), strict=True))
+
+    def window_starts(self, frames: int, start: float, end: float) -> list[np.ndarray]:
+        """For each clock, the first tick of every unbroken clip between two times."""
+        found, runs = [], self.ticks["run"]
+        for first, times in self._clocks:
+            low, high = first + np.searchsorted(times, (start, end))
+            starts = np.arange(low, high - frames + 1)
+            found.append(starts[runs[starts] == runs[starts + frames - 1]])
+        return found
 
     def window(self, start: int, frames: int) -> np.ndarray:
         return _mapped(self.file, self.size)[self.ticks["row"][start : start + frames]]

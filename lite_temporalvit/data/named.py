@@ -7,6 +7,7 @@ __all__ = ['NAMES', 'SCENE_CLIPS', 'data_path', 'load_data', 'load_test_clips', 
 
 # %% ../../nbs/api/data/named.ipynb #e026bbdc
 import sys
+from collections.abc import Set
 from dataclasses import replace
 from pathlib import Path
 
@@ -45,11 +46,16 @@ def _generated(name: str, frames: int, size: int, most: tuple[int, int] | None) 
 
 # %% ../../nbs/api/data/named.ipynb #3915abd5
 def _whole(
-    data: str | Path, frames: int, size: int, most: tuple[int, int] | None, options: FootageOptions
+    data: str | Path,
+    frames: int,
+    size: int,
+    most: tuple[int, int] | None,
+    options: FootageOptions,
+    seen: Set[str],
 ) -> DataSet:
     path = data_path(data)
     if path and not is_uav123(path):
-        return footage_data(path, frames, size, options)
+        return footage_data(path, frames, size, options, seen)
     if options != FootageOptions(options.fps):
         raise InputError(
             f"{data} is already cut into clips, so of the options for footage only --fps applies"
@@ -71,11 +77,12 @@ def load_data(
     size: int = 32,
     most: tuple[int, int] | None = None,
     options: FootageOptions | None = None,
+    seen: Set[str] = frozenset(),
 ) -> DataSet:
     """A data set, cut to at `most` so many training and held-out clips, in balanced classes."""
     options = options or FootageOptions()
     framing = Framing(size, options.fps)
-    found = _whole(data, frames, size, most, options)
+    found = _whole(data, frames, size, most, options, seen)
     found = replace(found, framing=found.framing or framing)
     if most is None:
         return found

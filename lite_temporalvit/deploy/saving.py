@@ -29,7 +29,9 @@ _REFERENCE_CLIPS = 8
 _REFERENCE_BYTES = 4_000_000
 
 
-def save_run(run: Run, path: Path, precisions: Iterable[str] = ()) -> ModelFolder:
+def save_run(
+    run: Run, path: Path, precisions: Iterable[str] = (), streams: bool = True
+) -> ModelFolder:
     """Write a run's config, weights, reference clips and graphs in `precisions` to `path`."""
     model, architecture, record, data = run.model(), run.architecture, run.finish(), run.data
     training = {"data": data.name, "run": record["key"], "history": record["history"]}
@@ -49,14 +51,16 @@ def save_run(run: Run, path: Path, precisions: Iterable[str] = ()) -> ModelFolde
         "reference.npz", {"clips": clips, "logits": clip_logits(model, clips).numpy()}
     )
     for precision in precisions:
-        write_graphs(folder, precision)
+        write_graphs(folder, precision, streams=streams)
     return folder
 
 # %% ../../nbs/api/deploy/saving.ipynb #b778bd68
-def write_graphs(folder: ModelFolder, precision: str, opset: int = OPSET) -> list[Path]:
-    """Export the folder's weights in one precision. A baseline has no stream graph."""
+def write_graphs(
+    folder: ModelFolder, precision: str, opset: int = OPSET, streams: bool = True
+) -> list[Path]:
+    """Export the folder's weights in one precision. Baselines cannot stream."""
     model, graphs = restore_model(folder.architecture, folder.weights), {}
-    for kind in ("model", "stream") if isinstance(model.architecture, LiteConfig) else ("model",):
+    for kind in ("model", "stream") if streams else ("model",):
         name, stream = graph_name(precision, opset, kind=kind), kind == "stream"
         if precision != "int8":
             graphs[name] = export_onnx(folded(model), precision == "fp16", opset, stream)

@@ -37,15 +37,15 @@ def weights_bytes(model: PixelModel) -> bytes:
 def restore_model(description: dict[str, Any], weights: Path) -> PixelModel:
     """The model that `Architecture.describe` described, on the CPU and in evaluation mode."""
     sizes = dict(description)
-    family = sizes.pop("family")
+    family = sizes.pop("family", None)
     check_choice("the model's family", family, _FAMILIES)
     module, name = _FAMILIES[family]
     config = getattr(import_module(f"lite_temporalvit.models.{module}"), name)
-    with torch.random.fork_rng(devices=[]):
-        model = PixelModel(config(**sizes))
     try:
+        with torch.random.fork_rng(devices=[]):
+            model = PixelModel(config(**sizes))
         model.network.load_state_dict(load(weights.read_bytes()))
-    except (SafetensorError, RuntimeError) as error:
+    except (SafetensorError, RuntimeError, TypeError) as error:
         raise InputError(
             f"{weights} is damaged or is another model's: restore it from a copy"
         ) from error

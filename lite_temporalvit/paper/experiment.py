@@ -171,9 +171,9 @@ class Experiment:
         self._runs += runs
         return runs
 
-    def deploy(self, run: Run, precisions: Iterable[str]) -> Path:
+    def deploy(self, run: Run, precisions: Iterable[str], streams: bool = False) -> Path:
         """A temporary model folder for `run`, in each of `precisions`."""
-        return save_run(run, Path(self._scratch.name) / run.folder.name, precisions).path
+        return save_run(run, Path(self._scratch.name) / run.folder.name, precisions, streams).path
 
     def beside_paper(self, table: str, rows: pd.DataFrame, caption: str) -> None:
         """Save and show one of the paper's tables, with the published columns after ours."""

@@ -8,7 +8,9 @@ __all__ = ['Classifier']
 # %% ../../nbs/api/runtime/classifier.ipynb #f6dc553f
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from threading import Lock
 
 import av
 import numpy as np
@@ -65,4 +67,10 @@ class Classifier:
                 f"a frame must be uint8 RGB [H, W, 3], not {frame.dtype} {list(frame.shape)}"
             )
         picture = av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(frame), "rgb24")
-        return Scaler(self.framing.size, self.framing.roi)(picture)
+        scaler, lock = self._scaler
+        with lock:
+            return scaler(picture)
+
+    @cached_property
+    def _scaler(self) -> tuple[Scaler, Lock]:
+        return Scaler(self.framing.size, self.framing.roi), Lock()

@@ -44,15 +44,15 @@ class Address:
 
 def live_address(source: str) -> Address | None:
     """How to open `source`, or None if it is a file or folder."""
+    if found := re.match(r"(\w\w+)://", source):
+        check_choice("an address's scheme", found[1], _SCHEMES)
+        options = {"rtsp_flags": "prefer_tcp"} if "rtsp" in found[1] else {"overrun_nonfatal": "1"}
+        return Address(without_secrets(source), source, None, options)
     if source == STANDARD_INPUT or Path(source).is_fifo():
         target = "pipe:0" if source == STANDARD_INPUT else f"file:{source}"
         return Address(
             source, target, None, {"protocol_whitelist": "pipe,file"}, source != STANDARD_INPUT
         )
-    if found := re.match(r"(\w\w+)://", source):
-        check_choice("an address's scheme", found[1], _SCHEMES)
-        options = {"rtsp_flags": "prefer_tcp"} if "rtsp" in found[1] else {"overrun_nonfatal": "1"}
-        return Address(without_secrets(source), source, None, options)
     if source.lower().endswith(".sdp") and Path(source).is_file():
         return Address(source, f"file:{source}", "sdp", {"protocol_whitelist": "file,udp,rtp"})
     if Path(source).is_char_device():

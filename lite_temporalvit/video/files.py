@@ -18,6 +18,7 @@ from av.format import Flags
 from natsort import natsorted, ns
 
 from ..errors import InputError
+from .addresses import without_secrets
 from .framing import DEFAULT_FPS, Framing, Scaler, check_rate
 from .sampling import FILE_HOLD_SECONDS, Sampler
 
@@ -193,6 +194,8 @@ def pictures(
     `source_fps` is for footage with no clock of its own. Without it, a folder's pictures are
     `fps` to the second.
     """
+    if "://" in str(path):
+        raise InputError(f"{without_secrets(str(path))} is an address: `ltvit predict` reads those")
     path = Path(path).expanduser()
     if source_fps is not None:
         check_rate("source-fps", source_fps)

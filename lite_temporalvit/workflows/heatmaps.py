@@ -14,16 +14,19 @@ import seaborn as sns
 from matplotlib.figure import Figure
 
 from ..analysis.attribution import METHODS, Explanation, peak_on_target
-from .plots import COLOURS, new_figure
+from .plots import COLOURS, frames_to_show, new_figure
 
 # %% ../../nbs/api/workflows/heatmaps.ipynb #9145c5e8
 def heatmap_figure(clip: np.ndarray, found: Explanation, masks: np.ndarray | None = None) -> Figure:
     """The frames, then each method's evidence over them. A cross marks each peak."""
-    figure, grid = new_figure(1.8 * len(clip) + 1.4, 8, 1 + len(METHODS), len(clip), squeeze=False)
+    shown = frames_to_show(len(clip))
+    figure, grid = new_figure(
+        1.8 * len(shown) + 1.4, 8, 1 + len(METHODS), len(shown), squeeze=False
+    )
     for axes in grid.flat:
         axes.set(xticks=[], yticks=[])
     grid[0, 0].set_ylabel("Clip")
-    for number, axes in enumerate(grid[0]):
+    for number, axes in zip(shown, grid[0], strict=True):
         axes.imshow(clip[number])
         axes.set_title(
             f"Frame {number + 1}\n{found.frame_shares[number]:.0%} of the decision",
@@ -31,7 +34,9 @@ def heatmap_figure(clip: np.ndarray, found: Explanation, masks: np.ndarray | Non
         )
     for row, (method, maps) in zip(grid[1:], found.heatmaps.items(), strict=True):
         row[0].set_ylabel(method)
-        for number, (axes, heat) in enumerate(zip(row, maps / abs(maps).max(), strict=True)):
+        for number, axes, heat in zip(
+            shown, row, maps[shown] / (abs(maps).max() or 1), strict=True
+        ):
             axes.imshow(clip[number].mean(axis=-1), cmap="gray", vmin=0, vmax=255)
             overlay = axes.imshow(heat, cmap="viridis", vmin=0, vmax=1, alpha=0.75)
             axes.plot(*np.unravel_index(heat.argmax(), heat.shape)[::-1], "k+", markersize=9)

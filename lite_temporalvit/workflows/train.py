@@ -15,7 +15,7 @@ from typing import Any
 import pandas as pd
 
 from ..analysis.scores import Scores, score_classifier
-from ..data.clips import DataSet
+from ..data.clips import DataSet, trained_videos
 from ..data.footage import FootageOptions
 from ..data.named import load_data
 from ..deploy.saving import save_run
@@ -130,10 +130,13 @@ def plan_run(
         steps, epochs=steps.epochs if epochs is None else epochs, augment=steps.augment and augment
     )
     check_whole_number("seed", seed, 0, 2**32 - 1)
+    seen = trained_videos(parent.split() if parent else [])
     clips = (
         data
         if isinstance(data, DataSet)
-        else load_data(data, config.frames, config.size, options=FootageOptions(**footage))
+        else load_data(
+            data, config.frames, config.size, options=FootageOptions(**footage), seen=seen
+        )
     )
     config, start = replace(config, classes=len(clips.train.classes)), None
     if parent:
