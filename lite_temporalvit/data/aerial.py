@@ -158,22 +158,19 @@ def _cut(sequence: Sequence, frames: int, size: int, panned: int) -> dict[str, A
         / "crops.npy"
     )
     if not file.exists():
-        pixels, wanted, scaler = (
-            np.empty((len(crops), frames, size, size, 3), np.uint8),
-            defaultdict(list),
-            Scaler(size),
-        )
-        for clip, crop in sorted(
-            enumerate(crops), key=lambda pair: pair[1].side
-        ):  # the scaler likes one size
+        pixels, wanted = np.empty((len(crops), frames, size, size, 3), np.uint8), defaultdict(list)
+        scalers = {
+            crop.side: Scaler(size) for crop in crops
+        }  # setting one up costs more than using it
+        for clip, crop in enumerate(crops):
             for place, number in enumerate(crop.numbers):
                 wanted[number].append((clip, place))
         paths = picture_files(sequence.folder)[sequence.first :]
         for number, uses in wanted.items():
             picture = next(read_frames(paths[number]))
             for clip, place in uses:
-                x, y = crops[clip].corners[place]
-                pixels[clip, place] = scaler(_square(picture, x, y, crops[clip].side))
+                (x, y), side = crops[clip].corners[place], crops[clip].side
+                pixels[clip, place] = scalers[side](_square(picture, x, y, side))
         with replacing(file) as draft:
             np.save(draft, pixels)
     masks = np.empty((len(crops), frames, size, size), bool)

@@ -73,9 +73,10 @@ def _check_out(out: Path) -> None:
 
 def _describe(data: DataSet, config: LiteConfig, fps: float) -> str:
     videos = pd.Series([each["split"] for each in data.split]).value_counts()
+    counts = ", ".join(f"{count} {side}" for side, count in videos.items())
     lines = [
         f"{len(data.train.classes)} classes, {len(data.train):,} training clips."
-        + "".join(f" {side}: {count} videos." for side, count in videos.items()),
+        + (f" Videos: {counts}." if counts else ""),
         f"A clip is {config.frames} frames of {config.size}x{config.size} at {fps:g} a second: "
         f"a window of {(config.frames - 1) / fps:.2f} seconds. Motion input is "
         + (
