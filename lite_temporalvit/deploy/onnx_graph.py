@@ -11,13 +11,23 @@ from copy import deepcopy
 from io import BytesIO
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from ..models.architecture import PixelModel
 from ..models.streaming import StreamStep
 from ..runtime.folder import JETPACK4_OPSET, OPSET
 
 # %% ../../nbs/api/deploy/onnx_graph.ipynb #b73f380c
+class _WithSoftmax(nn.Module):
+    def __init__(self, model: PixelModel) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, clip: Tensor) -> tuple[Tensor, Tensor]:
+        logits = self.model(clip)
+        return logits, logits.softmax(dim=1)
+
+
 def export_onnx(
     model: PixelModel, half: bool = False, opset: int = OPSET, stream: bool = False
 ) -> bytes:
@@ -27,10 +37,10 @@ def export_onnx(
     """
     model = deepcopy(model).to("cpu", torch.float16 if half else torch.float32).eval()
     pixel = torch.float32 if opset == JETPACK4_OPSET else torch.uint8
-    module: nn.Module = model
+    module: nn.Module = _WithSoftmax(model).eval()
     inputs, outputs = (
         {"clip": torch.zeros(1, *model.architecture.clip_shape, dtype=pixel)},
-        ["logits"],
+        ["logits", "probabilities"],
     )
     if stream:
         module = step = StreamStep(model).eval()

@@ -16,7 +16,7 @@ import av
 import numpy as np
 
 from ..errors import InputError
-from .backend import Backend, Step, softmax
+from .backend import Backend, Step
 from .stream import Stream
 from ..video.files import Framer, pictures
 from ..video.framing import Framing, Scaler
@@ -45,7 +45,7 @@ class Classifier:
             )
         if clip.shape != self.clip_shape:
             return np.array([self.predict(each) for each in clip]).reshape(-1, len(self.classes))
-        return softmax(self.engine(np.ascontiguousarray(clip)[None])[0])
+        return self.engine.probabilities(clip)
 
     def stream(self) -> Stream[np.ndarray]:
         """A new sliding window, independent of any other."""

@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import InputError, check_choice, check_whole_number
-from .backend import PRECISIONS, Backend, Step, softmax
+from .backend import PRECISIONS, Backend, Step
 from .classifier import Classifier
 from .folder import ModelFolder, read_graph
 
@@ -94,9 +94,7 @@ def disagreement(engine: Backend, folder: ModelFolder) -> float:
 def _stream_disagreement(step: Step, engine: Backend, folder: ModelFolder) -> float:
     clips, _ = folder.reference()
     streamed = [[step(frame) for frame in clip][-1] for clip in clips]
-    return float(
-        abs(np.array(streamed) - [softmax(engine(clip[None])[0]) for clip in clips]).mean()
-    )
+    return float(abs(np.array(streamed) - [engine.probabilities(clip) for clip in clips]).mean())
 
 # %% ../../nbs/api/runtime/loading.ipynb #6b43712e
 def _open(folder: ModelFolder, precision: str, threads: int, backend: str) -> Classifier:

@@ -36,6 +36,9 @@ class OnnxRuntime(Backend):
     def __call__(self, clip: np.ndarray) -> np.ndarray:
         return self.session.run(["logits"], {"clip": clip})[0]
 
+    def probabilities(self, clip: np.ndarray) -> np.ndarray:
+        return self.session.run(["probabilities"], {"clip": clip[None]})[0][0]
+
     def new_step(self) -> Step:
         kinds, names = {"frames": np.uint8, "tokens": np.float32}, ["probabilities", "next_tokens"]
         inputs = {

@@ -48,10 +48,16 @@ class OpenVino(Backend):
         return bound_step(*self._bind())
 
     def __call__(self, clip: np.ndarray) -> np.ndarray:
+        return self._output("logits", clip)
+
+    def probabilities(self, clip: np.ndarray) -> np.ndarray:
+        return self._output("probabilities", clip)[0]
+
+    def _output(self, name: str, clip: np.ndarray) -> np.ndarray:
         with self._lock:
             self._arrays["clip"][...] = clip
             self._run()
-            return self._arrays["logits"].copy()
+            return self._arrays[name].copy()
 
     def arithmetic(self) -> str:
         layers = [node.get_rt_info() for node in self.compiled.get_runtime_model().get_ops()]

@@ -122,6 +122,7 @@ def _packets(
     for packet in container.demux():
         if packet.size:
             broken = packet.is_corrupt
+        if packet.size and "matroska" in kind:
             reached = max(
                 reached, float(((packet.pts or 0) + (packet.duration or 0)) * packet.time_base)
             )
@@ -143,21 +144,22 @@ def _decode(path: Path, source_fps: float | None) -> Iterator[tuple[float, av.Vi
     options = {"protocol_whitelist": "file", "pattern_type": "none", "fflags": "-genpts"}
     with av.open(f"file:{path}", container_options=options, metadata_errors="ignore") as container:
         video = video_stream(container, path)
-        time, timed = None, has_clock(video)
+        time, timed, kind = 0.0, has_clock(video), container.format.name
         for packet in _packets(container, video, path):
             try:
                 images = video.decode(packet)
             except av.InvalidDataError:
-                if container.format.name != "mpegts":  # a recording of a lossy link has holes
+                if kind != "mpegts":  # a recording of a lossy link has holes
                     raise
                 continue
             for image in images:
                 # AVI stores no presentation times, and FFmpeg's guesses come out of order.
-                stamp = own_time(
-                    video, None if container.format.name == "avi" else image.pts, image.dts
+                stamp = (
+                    own_time(video, None if kind == "avi" else image.pts, image.dts)
+                    if timed
+                    else None
                 )
-                counted = 0 if time is None else time + nominal_interval(video, source_fps)
-                time = stamp if timed and stamp is not None else counted
+                time = time + nominal_interval(video, source_fps) if stamp is None else stamp
                 yield time, image
 
 # %% ../../nbs/api/video/files.ipynb #f99edb47

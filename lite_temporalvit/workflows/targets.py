@@ -57,8 +57,8 @@ class Scale:
 
     protocol: Protocol = Protocol(200, 5000)
     videos: tuple[tuple[str, int, int], ...] = (
-        ("720p", 1280, 1200),
-        ("4K", 3840, 180),
+        ("720p", 1280, 900),
+        ("4K", 3840, 120),
     )  # name, width, frames
     rounds: int = 5
     long_frames: int = 1_000_000
@@ -76,7 +76,10 @@ def _latency_rows(folders: dict[str, Path], protocol: Protocol) -> Iterator[Row]
     clips = generate_scenes(128).clips.frames[:]
     rivals, models = peers(clips[:16]), [load(folder, "int8") for folder in folders.values()]
     contenders = [(wall_clock(model.predict), clips) for model in (*models, *rivals.values())]
-    contenders += [(wall_clock(model.stream().push), np.concatenate(clips)) for model in models]
+    streams = [
+        model.stream() for model in (load(folders["paper"], "int8", backend="onnxruntime"), *models)
+    ]
+    contenders += [(wall_clock(stream.push), np.concatenate(clips)) for stream in streams]
     times = measure(contenders, protocol)
     peer, name = min(zip((each.median_ms for each in times[len(models) :]), rivals, strict=False))
     yield Row("the peer, a fresh clip", peer, "ms", detail=name)
@@ -97,7 +100,16 @@ def _latency_rows(folders: dict[str, Path], protocol: Protocol) -> Iterator[Row]
             for_step,
             detail=f"{step.median_ms:.3f} ms",
         )
-        if name != "paper":
+        if name == "paper":
+            other = times[-len(streams)].median_ms
+            yield Row(
+                "paper, a stream step on ONNX Runtime",
+                peer / other,
+                "x the peer",
+                for_step,
+                detail=f"{other:.3f} ms",
+            )
+        else:
             yield Row(f"{name}, a step's p99", step.p99_ms / step.median_ms, "x its median", most=2)
 
 # %% ../../nbs/api/workflows/targets.ipynb #af782fbb
@@ -110,9 +122,7 @@ def _footage(path: Path, width: int, frames: int) -> Path:
         random.standard_normal((height, width, 3), np.float32), (1.2, 1.2, 0.8)
     )
     moving = (np.roll(ground, number * 3, axis=0) for number in range(min(frames, 2 * _FPS)))
-    noisy = (
-        frame + 1.5 * random.standard_normal((height, width, 1), np.float32) for frame in moving
-    )
+    noisy = (frame + 3 * random.standard_normal((height, width, 1), np.float32) for frame in moving)
     part = write_video(
         path, (frame.clip(0, 255).astype(np.uint8) for frame in noisy), _FPS
     ).read_bytes()
@@ -121,13 +131,16 @@ def _footage(path: Path, width: int, frames: int) -> Path:
 
 
 def _file_rows(
-    name: str, video: Path, model: Path, every_frame: Path, rounds: int
+    name: str, video: Path, frames: int, model: Path, every_frame: Path, rounds: int
 ) -> Iterator[Row]:
     ours = {"": predicting(model, video), ", answering every frame": predicting(every_frame, video)}
     rates = frames_per_second(
         ours | {"bare": bare_decoder(video), "usual": usual_loop(video)}, rounds
     )
-    yield Row(f"bare decoding, {name}", rates["bare"], "frames/s")
+    bits = 8 * video.stat().st_size * _FPS / frames
+    yield Row(
+        f"bare decoding, {name}", rates["bare"], "frames/s", detail=f"{bits / 1e6:.0f} Mbit/s"
+    )
     for how in ours:
         what, detail = f"ltvit predict, {name}{how}", f"{rates[how]:.0f} frames/s"
         yield Row(what, 100 * rates[how] / rates["bare"], "% of bare decoding", 90, detail=detail)
@@ -202,8 +215,8 @@ def measure_targets(scale: Scale) -> Iterator[Row]:
             name: _footage(work / f"{name}.ts", width, frames)
             for name, width, frames in scale.videos
         }
-        for name, video in videos.items():
-            yield from _file_rows(name, video, edge, fast.path, scale.rounds)
+        for name, _, frames in scale.videos:
+            yield from _file_rows(name, videos[name], frames, edge, fast.path, scale.rounds)
         yield from _process_rows(edge, *next(iter(videos.items())), scale)
         faults = measure_failover(edge, scale.faults)
         slowest = max(each.slowest_ms for each in faults)
