@@ -1,7 +1,8 @@
-"""Measure the committed results: record.py [NOTEBOOK ...], by default notebooks 01 to 09.
+"""Measure the committed results: record.py [NOTEBOOK ...], by default all of them.
 
-Each runs at the paper budget with three seeds. Its tables and figures replace those in figures/,
-and its outputs are saved in the notebook. Fig. 2 runs on scenes, as no CIFAR pixel is committed.
+01 to 09 run at the paper budget with three seeds. Their tables and figures replace those in
+figures/, and outputs are saved in the notebooks.
+Fig. 2 runs on scenes, as no CIFAR pixel is committed.
 """
 
 import shutil
@@ -10,12 +11,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
+import papermill
 
 from lite_temporalvit.paper.reproduce import run_notebook
 from lite_temporalvit.paper.results import FURTHER_NOTEBOOKS, NOTEBOOKS, recorded_results
 from lite_temporalvit.paper.settings import Settings
 from lite_temporalvit.places import shipped
 
+TUTORIALS = ("index", "10_your_video")
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
@@ -31,6 +34,13 @@ def save_outputs(executed: Path, source: Path) -> None:
                 if output.get("name") != "stderr" and WIDGET not in output.get("data", {})
             ]
     nbformat.write(nbformat.from_dict(notebook), source)
+
+
+def record_tutorial(name: str) -> None:
+    source = shipped("nbs") / f"{name}.ipynb"
+    with TemporaryDirectory() as scratch:
+        papermill.execute_notebook(source, executed := Path(scratch) / source.name)
+        save_outputs(executed, source)
 
 
 def record(name: str) -> None:
@@ -52,5 +62,5 @@ def record(name: str) -> None:
 
 
 if __name__ == "__main__":
-    for chosen in sys.argv[1:] or NOTEBOOKS + FURTHER_NOTEBOOKS:
-        record(chosen)
+    for chosen in sys.argv[1:] or NOTEBOOKS + FURTHER_NOTEBOOKS + TUTORIALS:
+        (record_tutorial if chosen in TUTORIALS else record)(chosen)

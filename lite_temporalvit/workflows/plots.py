@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import seaborn as sns
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -31,6 +32,7 @@ def new_figure(
         style="whitegrid", palette=COLOURS, font_scale=0.95, rc={"text.parse_math": False}
     )
     figure = Figure(figsize=(width, height), layout="constrained")
+    FigureCanvasAgg(figure)  # or each label that is measured keeps a picture of its own in memory
     return figure, figure.subplots(rows, columns, **options)
 
 
