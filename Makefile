@@ -15,6 +15,7 @@ reproduce: setup
 	$(BIN)/ltvit reproduce --budget quick
 
 test: export LTVIT_OFFLINE = 1
+test: export HYPOTHESIS_STORAGE_DIRECTORY = $(CURDIR)/.hypothesis
 test: setup
 	$(BIN)/python tools/check_export.py
 	$(BIN)/ruff check

@@ -17,7 +17,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import av
 import numpy as np
 from natsort import natsorted
 from tqdm.auto import tqdm
@@ -29,7 +28,7 @@ from .shots import HEADINGS, MOTION_SYMMETRIES, MOTIONS
 from ..errors import InputError
 from ..files import replacing
 from ..video.files import picture_files, read_frames
-from ..video.framing import Scaler
+from ..video.scaler import Scaler
 
 # %% ../../nbs/api/data/aerial.ipynb #3c355572
 _STRIDES = (1, 2, 3, 5)
@@ -78,12 +77,12 @@ def _crops(boxes: np.ndarray, frames: int, panned: int) -> Iterator[_Crop]:
             yield _Crop(span, corners.astype(int), round(side), label)
 
 
-def _square(picture: np.ndarray, x: int, y: int, side: int) -> av.VideoFrame:
+def _square(picture: np.ndarray, x: int, y: int, side: int) -> np.ndarray:
     """A square of the picture, black where it sticks out."""
     square = np.zeros((side, side, 3), np.uint8)
     inside = picture[max(y, 0) : max(y + side, 0), max(x, 0) : max(x + side, 0)]
     square[max(-y, 0) :, max(-x, 0) :][: inside.shape[0], : inside.shape[1]] = inside
-    return av.VideoFrame.from_ndarray(square, format="rgb24")
+    return square
 
 # %% ../../nbs/api/data/aerial.ipynb #61aad5df
 @dataclass(frozen=True)
@@ -170,7 +169,7 @@ def _cut(sequence: Sequence, frames: int, size: int, panned: int) -> dict[str, A
             picture = next(read_frames(paths[number]))
             for clip, place in uses:
                 (x, y), side = crops[clip].corners[place], crops[clip].side
-                pixels[clip, place] = scalers[side](_square(picture, x, y, side))
+                pixels[clip, place] = scalers[side].of_array(_square(picture, x, y, side))
         with replacing(file) as draft:
             np.save(draft, pixels)
     masks = np.empty((len(crops), frames, size, size), bool)

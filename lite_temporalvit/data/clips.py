@@ -9,12 +9,14 @@ __all__ = ['Relabelling', 'Symmetries', 'Clips', 'DataSet', 'trained_videos']
 import hashlib
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .frame_cache import Windows
 from ..video.framing import Framing
+
+if TYPE_CHECKING:  # generated scenes must not need FFmpeg
+    from lite_temporalvit.data.frame_cache import Windows
 
 # %% ../../nbs/api/data/clips.ipynb #eedcbe79
 Relabelling = tuple[int, ...] | None
@@ -37,7 +39,7 @@ class Symmetries:
 class Clips:
     """uint8 RGB `frames` [clips, T, H, W, 3], and for each clip an index into `classes`."""
 
-    frames: np.ndarray | Windows
+    frames: "np.ndarray | Windows"
     labels: np.ndarray
     classes: tuple[str, ...]
     videos: np.ndarray | None = None  # the name of each clip's video, where clips share videos
@@ -54,7 +56,9 @@ class Clips:
         frames = self.frames
         digest = hashlib.sha256(repr((frames.shape, self.classes)).encode())
         digest.update(
-            frames.identity() if isinstance(frames, Windows) else np.ascontiguousarray(frames).data
+            np.ascontiguousarray(frames).data
+            if isinstance(frames, np.ndarray)
+            else frames.identity()
         )
         digest.update(self.labels.astype("<i8").tobytes())
         return digest.hexdigest()[:16]
@@ -62,7 +66,9 @@ class Clips:
     def select(self, chosen: np.ndarray) -> "Clips":
         """Some of the clips. Those that are on disk stay there."""
         frames = (
-            self.frames.select(chosen) if isinstance(self.frames, Windows) else self.frames[chosen]
+            self.frames[chosen]
+            if isinstance(self.frames, np.ndarray)
+            else self.frames.select(chosen)
         )
         videos = None if self.videos is None else self.videos[chosen]
         return replace(

@@ -26,8 +26,9 @@ from ..errors import InputError
 from ..files import replacing
 from ..places import cache_dir
 from ..video.files import Picture, picture_files, pictures
-from ..video.framing import Framing, Scaler
+from ..video.framing import Framing
 from ..video.sampling import FILE_HOLD_SECONDS, Sampler
+from ..video.scaler import Scaler
 
 # %% ../../nbs/api/data/frame_cache.ipynb #fd51790c
 _CACHE_VERSION = 1

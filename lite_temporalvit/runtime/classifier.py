@@ -11,15 +11,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
+from typing import TYPE_CHECKING
 
-import av
 import numpy as np
 
 from ..errors import InputError
 from .backend import Backend, Step
 from .stream import Stream
-from ..video.files import Framer, pictures
-from ..video.framing import Framing, Scaler
+from ..video.framing import Framing
+
+if TYPE_CHECKING:
+    from lite_temporalvit.video.scaler import Scaler
 
 # %% ../../nbs/api/runtime/classifier.ipynb #8b51af79
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ class Classifier:
         self, video: str | Path, source_fps: float | None = None
     ) -> Iterator[tuple[float, np.ndarray]]:
         """The time and pixels of a video's frames, at the model's rate, region and size."""
+        from lite_temporalvit.video.files import Framer, pictures
+
         framer = Framer(self.framing)
         for picture in pictures(video, source_fps, self.framing.fps):
             yield from ((sample.time, sample.pixels) for sample in framer(picture))
@@ -66,11 +70,12 @@ class Classifier:
             raise InputError(
                 f"a frame must be uint8 RGB [H, W, 3], not {frame.dtype} {list(frame.shape)}"
             )
-        picture = av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(frame), "rgb24")
         scaler, lock = self._scaler
         with lock:
-            return scaler(picture)
+            return scaler.of_array(frame)
 
     @cached_property
-    def _scaler(self) -> tuple[Scaler, Lock]:
+    def _scaler(self) -> tuple["Scaler", Lock]:
+        from lite_temporalvit.video.scaler import Scaler
+
         return Scaler(self.framing.size, self.framing.roi), Lock()

@@ -19,8 +19,9 @@ from natsort import natsorted, ns
 
 from ..errors import InputError
 from .addresses import without_secrets
-from .framing import DEFAULT_FPS, Framing, Scaler, check_rate
+from .framing import DEFAULT_FPS, Framing, check_rate
 from .sampling import FILE_HOLD_SECONDS, Sampler
+from .scaler import Scaler
 
 # %% ../../nbs/api/video/files.ipynb #bc0e783a
 VIDEO_SUFFIXES = {

@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from ..errors import InputError
 from ..video.files import Picture
-from ..video.framing import Scaler
+from ..video.scaler import Scaler
 from ..video.writing import VideoWriter
 
 # %% ../../nbs/api/workflows/annotate.ipynb #0b6080ae
