@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
-from ..errors import InputError
+from ..errors import check_new_folder
 from ..video.writing import write_video
 
 # %% ../../nbs/api/data/demo.ipynb #e681bd70
@@ -52,8 +52,7 @@ def write_flights(
     `length` is the boat's, as a share of the picture's width.
     """
     folder, random, rows = Path(folder), np.random.default_rng(seed), []
-    if folder.exists() and any(folder.iterdir()):
-        raise InputError(f"{folder} already holds something: choose another folder")
+    check_new_folder(folder, "choose another folder")
     for number in range(count):
         name, times, places = f"flight{number + 1}.mp4", [0.0], [random.uniform(0.2, 0.8)]
         for cycle in range(seconds // _CYCLE_SECONDS):

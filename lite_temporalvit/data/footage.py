@@ -183,7 +183,11 @@ def footage_data(
     source: Path, frames: int, size: int, options: FootageOptions, seen: Set[str] = frozenset()
 ) -> DataSet:
     """A data set to train on. `seen` is the videos that a model to be fine-tuned was trained on."""
-    listed, background = _catalogue(source), options.background and class_name(options.background)
+    ucf101 = read_ucf101(source)
+    listed, background = (
+        ucf101 or _catalogue(source),
+        options.background and class_name(options.background),
+    )
     classes = _classes(listed, source, background)
     footage = _read(listed, frames, size, options)
     if absent := set(classes) - {each.label for each in footage.stretches}:
@@ -204,10 +208,11 @@ def footage_data(
             f"every held-out video of {source} is a copy of a training one: hold out others"
         )
     val, test = footage.unseen(val, seen) or val, footage.unseen(test, seen) or test
-    keeps = options.mirror or (source.is_dir() and bool(read_ucf101(source)))
     clips = replace(
         footage.clips(train, classes, every_clock=True),
-        symmetries=Symmetries.mirror_keeps(len(classes)) if keeps else Symmetries(),
+        symmetries=Symmetries.mirror_keeps(len(classes))
+        if options.mirror or ucf101
+        else Symmetries(),
         epoch_size=sum(math.ceil(len(footage.starts(each)) / frames) for each in train),
     )
     split = {

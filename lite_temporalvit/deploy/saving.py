@@ -60,14 +60,16 @@ def write_graphs(
 ) -> list[Path]:
     """Export the folder's weights in one precision. Baselines cannot stream."""
     model, graphs = restore_model(folder.architecture, folder.weights), {}
+    plain = folded(model)
+    if precision == "int8":
+        calibration = Calibration(*folder.arrays("calibration.npz", "ranges", "corrections"))
     for kind in ("model", "stream") if streams else ("model",):
         name, stream = graph_name(precision, opset, kind=kind), kind == "stream"
         if precision != "int8":
-            graphs[name] = export_onnx(folded(model), precision == "fp16", opset, stream)
+            graphs[name] = export_onnx(plain, precision == "fp16", opset, stream)
             continue
-        calibration = Calibration(*folder.arrays("calibration.npz", "ranges", "corrections"))
         graphs[name] = quantize(
-            export_onnx(folded(model), False, opset, stream), calibration.ranges, cpu=False
+            export_onnx(plain, False, opset, stream), calibration.ranges, cpu=False
         )
         if opset == OPSET:
             corrected = export_onnx(calibration.corrected(model), stream=stream)

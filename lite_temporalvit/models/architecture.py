@@ -13,6 +13,7 @@ import torch
 from torch import Tensor, nn
 
 from ..errors import InputError, check_whole_number
+from ..video.framing import MAX_SIZE
 
 # %% ../../nbs/api/models/architecture.ipynb #55721013
 MAX_FRAMES = 256
@@ -31,7 +32,7 @@ class Architecture:
 
     def __post_init__(self) -> None:
         check_whole_number("frames", self.frames, 1, MAX_FRAMES)
-        check_whole_number("size", self.size, 8, 512)
+        check_whole_number("size", self.size, 8, MAX_SIZE)
         check_whole_number("classes", self.classes, 2, MAX_CLASSES)
         if self.frames * self.size**2 > MAX_CLIP_PIXELS:
             raise InputError(

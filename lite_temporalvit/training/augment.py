@@ -35,7 +35,7 @@ def apply_symmetries(pixels: Tensor, labels: Tensor, known: Symmetries) -> tuple
 # %% ../../nbs/api/training/augment.ipynb #87ca484b
 def _unsteady(pixels: Tensor) -> Tensor:
     """Reframe each clip a little, shake and blur its frames, and change its light."""
-    clips, frames, size = pixels.shape[:3]
+    clips, frames = pixels.shape[:2]
 
     def uniform(reach: float, *shape: int) -> Tensor:
         return reach * (2 * torch.rand(clips, *shape, device=pixels.device) - 1)

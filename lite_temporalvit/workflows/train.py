@@ -19,7 +19,7 @@ from ..data.clips import DataSet, trained_videos
 from ..data.footage import FootageOptions
 from ..data.named import load_data
 from ..deploy.saving import save_run
-from ..errors import InputError, check_choice, check_whole_number
+from ..errors import InputError, check_choice, check_new_folder
 from ..files import replacing, write_json
 from ..models.lite import PRESETS, EdgeConfig, LiteConfig, fitted
 from ..models.registry import restore_model
@@ -28,6 +28,7 @@ from ..runtime.folder import ModelFolder
 from ..runtime.loading import load
 from ..training.device import choose_device
 from ..training.fine_tune import transplant
+from ..training.loop import check_seed
 from ..training.recipe import recipe_for
 from ..training.store import Run
 from ..training.workers import joined, rank_and_count
@@ -67,8 +68,7 @@ def _write_model(run: Run, path: Path, parent: ModelFolder | None) -> Trained:
 
 
 def _check_out(out: Path) -> None:
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise InputError(f"{out} already holds something: choose another --out, or remove it")
+    check_new_folder(out, "choose another --out, or remove it")
 
 
 def _describe(data: DataSet, config: LiteConfig, fps: float) -> str:
@@ -130,7 +130,7 @@ def plan_run(
     steps = replace(
         steps, epochs=steps.epochs if epochs is None else epochs, augment=steps.augment and augment
     )
-    check_whole_number("seed", seed, 0, 2**32 - 1)
+    check_seed(seed)
     seen = trained_videos(parent.split() if parent else [])
     clips = (
         data
