@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: setup reproduce test figures
+.PHONY: setup reproduce test test-installs benchmarks figures
 
 setup: .venv/installed
 
@@ -16,13 +16,23 @@ reproduce: setup
 
 test: export LTVIT_OFFLINE = 1
 test: export HYPOTHESIS_STORAGE_DIRECTORY = $(CURDIR)/.hypothesis
+test: export LTVIT_CACHE = $(CURDIR)/.test_cache
+# nbdev_test already runs a notebook on each core.
+test: export OMP_NUM_THREADS = 1
 test: setup
+	rm -rf .test_cache
 	$(BIN)/python tools/check_export.py
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
 	$(BIN)/nbdev_test --timing
+
+test-installs: setup
+	$(BIN)/python tools/check_installs.py
+
+benchmarks: setup
+	$(BIN)/python -m benchmarks
 
 figures: setup
 	$(BIN)/python tools/record.py

@@ -2,7 +2,8 @@
 
 01 to 09 run at the paper budget with three seeds. Their tables and figures replace those in
 figures/, and outputs are saved in the notebooks.
-Fig. 2 runs on scenes, as no CIFAR pixel is committed.
+Fig. 2 runs on scenes, as no CIFAR pixel is committed. The tutorials, and any chapter that is named,
+such as api/video/scaler, only have their outputs saved.
 """
 
 import shutil
@@ -36,10 +37,10 @@ def save_outputs(executed: Path, source: Path) -> None:
     nbformat.write(nbformat.from_dict(notebook), source)
 
 
-def record_tutorial(name: str) -> None:
+def record_outputs(name: str) -> None:
     source = shipped("nbs") / f"{name}.ipynb"
     with TemporaryDirectory() as scratch:
-        papermill.execute_notebook(source, executed := Path(scratch) / source.name)
+        papermill.execute_notebook(source, executed := Path(scratch) / source.name, cwd=scratch)
         save_outputs(executed, source)
 
 
@@ -63,4 +64,4 @@ def record(name: str) -> None:
 
 if __name__ == "__main__":
     for chosen in sys.argv[1:] or NOTEBOOKS + FURTHER_NOTEBOOKS + TUTORIALS:
-        (record_tutorial if chosen in TUTORIALS else record)(chosen)
+        (record if chosen in NOTEBOOKS + FURTHER_NOTEBOOKS else record_outputs)(chosen)

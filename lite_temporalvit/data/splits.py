@@ -16,20 +16,23 @@ from scipy.cluster.hierarchy import DisjointSet
 from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse import dok_array, eye, hstack
 
-from .catalogue import Stretch
+from .labels.stretches import Stretch
 from ..errors import InputError
 
 # %% ../../nbs/api/data/splits.ipynb #e721df13
-def _families(stretches: Sequence[Stretch], contents: Mapping[Path, str]) -> list[int]:
-    """Number the stretches, in order, so that those linked by content or group share a number."""
+def _families(stretches: Sequence[Stretch], originals: Mapping[Path, Path]) -> list[int]:
+    """Number the stretches, in order, so that those linked as copies or by group share a number."""
     linked = DisjointSet()
     for stretch in stretches:
-        keys = [contents[stretch.video], *([("group", stretch.group)] if stretch.group else [])]
+        keys: list[object] = [
+            originals[stretch.video],
+            *([("group", stretch.group)] if stretch.group else []),
+        ]
         for key in keys:
             linked.add(key)
             linked.merge(keys[0], key)
     numbers: dict[object, int] = {}
-    return [numbers.setdefault(linked[contents[each.video]], len(numbers)) for each in stretches]
+    return [numbers.setdefault(linked[originals[each.video]], len(numbers)) for each in stretches]
 
 
 def _families_by_class(stretches: Sequence[Stretch], families: list[int]) -> dict[str, set[int]]:
@@ -41,7 +44,8 @@ def _families_by_class(stretches: Sequence[Stretch], families: list[int]) -> dic
 # %% ../../nbs/api/data/splits.ipynb #7df4dae8
 def _held_out(members: Mapping[str, set[int]], families: int, share: float) -> np.ndarray:
     """For each family, whether it is held out."""
-    classes, has = len(members), dok_array((len(members), families))
+    classes = len(members)
+    has = dok_array((classes, families))
     for row, each in enumerate(members.values()):
         has[row, sorted(each)] = 1
     counts = np.array([len(each) for each in members.values()])
@@ -85,8 +89,8 @@ def _check_given(stretches: Sequence[Stretch]) -> None:
             )
 
 
-def assign_splits(stretches: Sequence[Stretch], contents: Mapping[Path, str]) -> list[Stretch]:
-    """Give every stretch a split. `contents` tells copies of one video by their hash.
+def assign_splits(stretches: Sequence[Stretch], originals: Mapping[Path, Path]) -> list[Stretch]:
+    """Give every stretch a split. `originals` says which videos are copies of which.
 
     A fifth is held out as `val`. Beside a given `test`, a tenth is, if every class can spare it.
     """
@@ -94,7 +98,7 @@ def assign_splits(stretches: Sequence[Stretch], contents: Mapping[Path, str]) ->
     _check_given(stretches)
     given = Counter(each.split for each in stretches)
     training = [each for each in stretches if each.split == "train"]
-    families = _families(training, contents)
+    families = _families(training, originals)
     members = _families_by_class(training, families)
     rarest = min(members, key=lambda label: len(members[label]))
     if given["val"] or (given["test"] and len(members[rarest]) < _FEWEST_TO_CARVE):

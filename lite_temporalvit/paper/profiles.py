@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..analysis.hardware import Profile, profile_owner, read_profile
 from ..models.lite import PRESETS
+from ..profiling.hardware import Profile, profile_owner, read_profile
 
 # %% ../../nbs/api/paper/profiles.ipynb #619aeb0e
 def gather_profiles(own: Profile, folders: Iterable[Path]) -> list[Profile]:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['write_report']
 
-# %% ../../nbs/api/paper/report.ipynb #4054e7da
+# %% ../../nbs/api/paper/report.ipynb #7d6cc4de
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ from .results import Result, recorded_results, table_html
 from .settings import Settings
 from ..places import shipped
 
-# %% ../../nbs/api/paper/report.ipynb #e61dcd74
+# %% ../../nbs/api/paper/report.ipynb #aa61f960
 def _part(name: str, results: Mapping[str, Result]) -> dict[str, Any]:
     claims = [claim for result in results.values() for claim in claims_of(result)]
     outputs = []

@@ -5,32 +5,32 @@
 # %% auto #0
 __all__ = ['Reproduction', 'run_notebook', 'reproduce']
 
-# %% ../../nbs/api/paper/reproduce.ipynb #f5faa469
+# %% ../../nbs/api/paper/reproduce.ipynb #2f8f15ae
 import sys
 import time
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import papermill
-from nbclient.exceptions import DeadKernelError
-from traitlets.config import Config
-
-from ..data.named import resolve_data
-from .report import write_report
-from .results import NOTEBOOKS, read_results
-from .settings import Settings
 from ..places import shipped
-from ..training.device import choose_device
+from ..progress import tell
 
-# %% ../../nbs/api/paper/reproduce.ipynb #267bcc7a
+if TYPE_CHECKING:
+    from lite_temporalvit.paper.settings import Settings
+
+# %% ../../nbs/api/paper/reproduce.ipynb #6f12d16a
 @dataclass(frozen=True)
 class Reproduction:
     report: Path
     failures: dict[str, str]
 
 
-def run_notebook(name: str, settings: Settings, out: Path) -> str | None:
+def run_notebook(name: str, settings: "Settings", out: Path) -> str | None:
     """Run one notebook, keeping the executed copy under `out`. Returns its error, if any."""
+    import papermill
+    from nbclient.exceptions import DeadKernelError
+    from traitlets.config import Config
+
     executed = out / "notebooks" / f"{name}.{settings.tag}.ipynb"
     executed.parent.mkdir(parents=True, exist_ok=True)
     # papermill reads braces in a path as a template.
@@ -54,20 +54,43 @@ def run_notebook(name: str, settings: Settings, out: Path) -> str | None:
         return "its kernel died, perhaps for lack of memory"
     return None
 
+# %% ../../nbs/api/paper/reproduce.ipynb #014f9ea4
+def reproduce(
+    *,
+    data: str = "auto",
+    budget: str = "paper",
+    seeds: int = 1,
+    device: str = "auto",
+    out: str | Path = "results",
+) -> Reproduction:
+    """Run all the notebooks on one data set, chosen once, and write the report.
 
-def reproduce(settings: Settings, out: str | Path) -> Reproduction:
-    """Run all the notebooks on one data set, chosen once, and write `out`/report.html."""
-    choose_device(settings.device)
-    data, notice = resolve_data(settings.data)
-    settings, out = replace(settings, data=data), Path(out).expanduser()
-    print(notice or f"Reproducing the paper: {settings.label}", file=sys.stderr)
+    Args:
+        data: auto, cifar10, scenes or scenes-motion
+        budget: paper, which takes hours on a CPU, quick or smoke
+        seeds: how many; verdicts on accuracy need 2 or more
+        device: auto, cpu, cuda or mps
+        out: the folder for report.html, and each table and figure
+    """
+    from lite_temporalvit.data.sources import resolve_data
+    from lite_temporalvit.paper.report import write_report
+    from lite_temporalvit.paper.results import NOTEBOOKS, read_results
+    from lite_temporalvit.paper.settings import Settings
+    from lite_temporalvit.training.device import choose_device
+
+    settings = Settings(data, budget, seeds, device)
+    choose_device(device)
+    data, notice = resolve_data(data)
+    settings = replace(settings, data=data)
+    out = Path(out).expanduser()
+    tell(notice or f"Reproducing the paper: {settings.label}")
     failures = {}
     for name in NOTEBOOKS:
         start = time.perf_counter()
         if error := run_notebook(name, settings, out):
             failures[name] = error
         outcome = f"FAILED: {error}" if error else f"done in {time.perf_counter() - start:.0f} s"
-        print(f"{name} {outcome}", file=sys.stderr)
+        tell(f"{name} {outcome}")
     results = read_results(
         out / f"{name}.{settings.tag}.json" for name in NOTEBOOKS if name not in failures
     )

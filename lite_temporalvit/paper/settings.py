@@ -11,9 +11,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from ..analysis.hardware import Effort
-from ..analysis.latency import Protocol
 from ..errors import InputError, check_choice, check_whole_number
+from ..profiling.hardware import Effort
+from ..profiling.latency import TimingPlan
 
 # %% ../../nbs/api/paper/settings.ipynb #5276595f
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Budget:
 BUDGETS = {
     "paper": Budget(None, 10, Effort(), 40, 64),
     "quick": Budget((4096, 2000), 3, Effort(power_seconds=1, sustained_seconds=5), 8, 64),
-    "smoke": Budget((40, 40), 1, Effort(Protocol(1, 3), 0.05, 0.05), 2, 4),
+    "smoke": Budget((40, 40), 1, Effort(TimingPlan(1, 3), 0.05, 0.05), 2, 4),
 }
 MAX_SEEDS = 20
 

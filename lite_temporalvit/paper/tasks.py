@@ -13,16 +13,16 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.scores import Scores, score_probabilities, wilson
 from ..data.clips import Clips, DataSet
-from ..data.named import data_path, resolve_data
+from ..data.sources import data_source, resolve_data
+from ..metrics.accuracy import Scores, wilson
 from ..models.architecture import PixelModel
 from .experiment import Experiment
 from ..places import data_dir
-from ..training.loop import clip_logits
+from ..training.loop import score_network
+from ..training.plan import Start, plan_recipe
 from ..training.recipe import RECIPES
 from ..training.store import Run
-from ..workflows.train import plan_run
 
 # %% ../../nbs/api/paper/tasks.ipynb #10d312c7
 _FOLDERS = {"aerial": "UAV123_10fps", "hockey": "hockey"}
@@ -31,8 +31,8 @@ _FOLDERS = {"aerial": "UAV123_10fps", "hockey": "hockey"}
 def find_tasks(data: str) -> tuple[dict[str, str | Path], list[str]]:
     """Each task's name or path, and a sentence for each that is absent. `auto` is all five."""
     if data not in ("auto", *_FOLDERS):
-        path = data_path(data)
-        return {path.resolve().stem if path else data: path or data}, []
+        source = data_source(data)
+        return ({source.resolve().stem: source} if isinstance(source, Path) else {data: data}), []
     found: dict[str, str | Path] = {}
     absent = []
     if data == "auto":
@@ -47,7 +47,7 @@ def find_tasks(data: str) -> tuple[dict[str, str | Path], list[str]]:
         )
     for task, folder in _FOLDERS.items():
         if task == data or (data == "auto" and (data_dir() / folder).is_dir()):
-            found[task] = data_path(data_dir() / folder) or ""
+            found[task] = Path(data_source(data_dir() / folder))
         elif data == "auto":
             absent.append(f"{task} is absent: there is no folder {folder} under LTVIT_DATA.")
     return found, absent
@@ -65,8 +65,9 @@ class TaskExperiment(Experiment):
         clips: DataSet = self.data(4, self.tasks[task])
         full = RECIPES[recipe].epochs // (4 if (preset, recipe) == ("paper", "edge") else 1)
         epochs = self.budget.epochs if self.budget.images else full
-        run = plan_run(
-            clips, preset=preset, recipe=recipe, epochs=epochs, device=self.settings.device
+        config = Start.of(preset, stills=clips.train.stills).config_for(len(clips.train.classes))
+        run = Run(
+            config, clips, plan_recipe(config, recipe, epochs=epochs), device=self.settings.device
         )
         if len(clips.train) < run.recipe.batch_size:
             run = replace(run, recipe=replace(run.recipe, batch_size=2))
@@ -89,14 +90,16 @@ CONTROLS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 
 def model_scores(model: PixelModel, clips: Clips, control: str | None = None) -> Scores:
     """For each video where videos have one label, and otherwise for each clip."""
-    frames = CONTROLS[control](clips.frames[:]) if control else clips.frames
-    scores = score_probabilities(clip_logits(model, frames).softmax(dim=1).numpy(), clips)
+    if control:
+        clips = replace(clips, frames=CONTROLS[control](clips.frames[:]))
+    _, scores = score_network(model, clips)
     return scores.per_video or scores
 
 
 def summarize(runs: Sequence[Run]) -> dict[str, Any]:
     """Mean per-class accuracy over seeds, its 95% interval for this test set, and the controls."""
-    models, test = [run.model() for run in runs], runs[0].data.test
+    models = [run.model() for run in runs]
+    test = runs[0].data.test
     scores = [model_scores(model, test) for model in models]
     accuracies = [each.mean_per_class for each in scores]
     low, high = wilson(float(np.mean(accuracies)) / 100, min(each.independent for each in scores))

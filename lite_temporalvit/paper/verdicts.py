@@ -15,13 +15,12 @@ import numpy as np
 from scipy import stats
 
 # %% ../../nbs/api/paper/verdicts.ipynb #70419fa9
-HOLDS, FAILS, INCONCLUSIVE, UNTESTABLE = (
-    "holds",
-    "does not hold",
-    "inconclusive",
-    "not testable here",
-)
-PARAMETER_TOLERANCE, TOLERANCE = 0.03, 0.10
+HOLDS = "holds"
+FAILS = "does not hold"
+INCONCLUSIVE = "inconclusive"
+UNTESTABLE = "not testable here"
+PARAMETER_TOLERANCE = 0.03
+TOLERANCE = 0.10
 
 
 def verdict_of(met: bool) -> str:

@@ -12,7 +12,7 @@ from torch.nn.functional import affine_grid, grid_sample
 
 from ..data.clips import Clips, Symmetries
 
-# %% ../../nbs/api/training/augment.ipynb #22a3e131
+# %% ../../nbs/api/training/augment.ipynb #30016421
 def apply_symmetries(pixels: Tensor, labels: Tensor, known: Symmetries) -> tuple[Tensor, Tensor]:
     """Mirror, turn and reverse clips at random, where `known` says what that does to a label."""
     changes = [
@@ -24,7 +24,8 @@ def apply_symmetries(pixels: Tensor, labels: Tensor, known: Symmetries) -> tuple
         ),
         (known.reverse, lambda clips: clips.flip(1)),
     ]
-    pixels, labels = pixels.clone(), labels.clone()
+    pixels = pixels.clone()
+    labels = labels.clone()
     for relabelling, change in changes:
         if relabelling:
             chosen = torch.nonzero(torch.rand(len(labels)) < 0.5)[:, 0]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Batches']
 
-# %% ../../nbs/api/training/batches.ipynb #30a8e734
+# %% ../../nbs/api/training/batches.ipynb #f69c588e
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,10 +13,10 @@ import torch
 from torch import Tensor
 
 from ..data.clips import Clips
-from .augment import augment
+from .augment import apply_symmetries, augment
 from .recipe import Recipe
 
-# %% ../../nbs/api/training/batches.ipynb #be328554
+# %% ../../nbs/api/training/batches.ipynb #f6331b20
 def _shuffled(members: Tensor, count: int) -> Tensor:
     """`count` of the members, none repeated until all have been used."""
     rounds = -(-count // len(members))
@@ -27,7 +27,9 @@ class Batches:
     """Clips in memory are kept on the device as uint8. Those on disk are read as they are drawn."""
 
     def __init__(self, clips: Clips, recipe: Recipe, device: torch.device) -> None:
-        self.clips, self.recipe, self.device = clips, recipe, device
+        self.clips = clips
+        self.recipe = recipe
+        self.device = device
         self.labels = torch.from_numpy(clips.labels)
         in_memory = isinstance(clips.frames, np.ndarray)
         self.frames = torch.from_numpy(clips.frames).to(device) if in_memory else None
@@ -56,9 +58,7 @@ class Batches:
         """Pixels and labels, by torch's random state. Each of several workers takes a part."""
         order = self._order()
         places = self._regrouping() if self.recipe.augment and self.clips.stills else None
-        if (
-            workers > 1
-        ):  # the same order for all, and then each worker's own augmentation and dropout
+        if workers > 1:  # one order for all, and then each worker's own augmentation and dropout
             torch.manual_seed(torch.initial_seed() + rank)
         for whole in order.split(self.recipe.batch_size):
             batch = whole[rank % len(whole) :: workers]
@@ -71,4 +71,8 @@ class Batches:
                     else self.frames.flatten(0, 1)[places[batch]]
                 )
             labels = self.labels[batch].to(self.device)
-            yield augment(pixels, labels, self.clips) if self.recipe.augment else (pixels, labels)
+            if self.recipe.augment:
+                pixels, labels = augment(pixels, labels, self.clips)
+            elif self.recipe.mirror:
+                pixels, labels = apply_symmetries(pixels, labels, self.clips.symmetries)
+            yield pixels, labels

@@ -34,9 +34,10 @@ class Muon(torch.optim.Optimizer):
     def step(self, closure: Any = None) -> Any:
         (group,) = self.param_groups
         for weights in group["params"]:
+            if weights.grad is None:  # frozen, or unused
+                continue
             momentum = self.state[weights].setdefault("momentum", torch.zeros_like(weights))
-            ahead = weights.grad.lerp(
-                momentum.lerp_(weights.grad, 0.1), 0.9
-            )  # Nesterov's look ahead
+            momentum.lerp_(weights.grad, 0.1)
+            ahead = weights.grad.lerp(momentum, 0.9)  # Nesterov's look ahead
             weights.mul_(1 - group["lr"] * group["weight_decay"])
             weights.sub_(orthogonalized(ahead.flatten(1)).reshape(weights.shape), alpha=group["lr"])

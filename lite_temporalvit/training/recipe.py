@@ -5,20 +5,22 @@
 # %% auto #0
 __all__ = ['RECIPES', 'Recipe', 'recipe_for']
 
-# %% ../../nbs/api/training/recipe.ipynb #9fa96e2d
+# %% ../../nbs/api/training/recipe.ipynb #1833ef1e
 import math
 from dataclasses import asdict, dataclass, replace
+from functools import partial
+from numbers import Real
 from typing import Any
 
 import torch
 from torch import nn
 
 from ..data.clips import Clips
-from ..errors import check_choice, check_whole_number
-from ..models.architecture import Architecture
+from ..errors import InputError, check_choice, check_whole_number
+from ..models.architecture import Architecture, clips_at_once
 from .muon import Muon
 
-# %% ../../nbs/api/training/recipe.ipynb #8234a481
+# %% ../../nbs/api/training/recipe.ipynb #6f2b8f36
 _FEWEST_STEPS = 20
 
 
@@ -36,10 +38,13 @@ class Recipe:
     token_loss: float = 0  # the weight of classifying each token alone
     balance: bool = False  # draw every class equally often
     augment: bool = False
+    mirror: bool = False  # without `augment`, still use the data's known symmetries
 
     def __post_init__(self) -> None:
         check_whole_number("epochs", self.epochs, 1, 100_000)
-        check_whole_number("batch_size", self.batch_size, 1, 65_536)
+        check_whole_number("batch", self.batch_size, 1, 65_536)
+        if not (isinstance(self.learning_rate, Real) and 0 < self.learning_rate < math.inf):
+            raise InputError(f"lr must be a number above 0, not {self.learning_rate!r}")
 
     def describe(self) -> dict[str, Any]:
         """For a run's key. What is off is left out, so a new option changes no earlier key."""
@@ -54,32 +59,28 @@ class Recipe:
 
     def rate_share(self, step: int, steps: int) -> float:
         """The share of the full learning rates that applies at `step`, from 0."""
-        return (
-            min((step + 1) / (0.05 * steps), 1, (steps - step) / (0.7 * steps))
-            if self.anneal
-            else 1
-        )
+        if not self.anneal:
+            return 1
+        return min((step + 1) / (0.05 * steps), 1, (steps - step) / (0.7 * steps))
 
     def optimizers(self, model: nn.Module) -> list[torch.optim.Optimizer]:
-        by_muon = [
-            weights for weights in model.parameters() if self.muon_rate and weights.dim() >= 4
-        ]
-        rest = [
-            weights for weights in model.parameters() if not (self.muon_rate and weights.dim() >= 4)
-        ]
-        adam = torch.optim.AdamW(
-            rest, self.learning_rate, weight_decay=self.weight_decay, fused=True
-        )
-        return [adam, Muon(by_muon, self.muon_rate, self.weight_decay)] if by_muon else [adam]
+        """For the weights that are not frozen."""
+        if not (free := [weights for weights in model.parameters() if weights.requires_grad]):
+            raise InputError("every weight of the network is frozen: let some of them learn")
+        by_muon = [weights for weights in free if self.muon_rate and weights.dim() >= 4]
+        by_adam = [weights for weights in free if not (self.muon_rate and weights.dim() >= 4)]
+        adam = partial(torch.optim.AdamW, lr=self.learning_rate, fused=True)
+        muon = partial(Muon, rate=self.muon_rate)
+        shares = ((adam, by_adam), (muon, by_muon))
+        return [make(own, weight_decay=self.weight_decay) for make, own in shares if own]
 
-# %% ../../nbs/api/training/recipe.ipynb #13422c16
+# %% ../../nbs/api/training/recipe.ipynb #37e5acf8
 RECIPES = {
     "edge": Recipe(
-        20,
-        64,
-        3e-3,
-        0.05,
-        0.03,
+        epochs=20,
+        learning_rate=3e-3,
+        weight_decay=0.05,
+        muon_rate=0.03,
         anneal=True,
         label_smoothing=0.1,
         token_loss=1,
@@ -88,11 +89,10 @@ RECIPES = {
     ),
     "paper": Recipe(),
 }
-_PIXELS_IN_A_BATCH = 2**22
 
 
 def recipe_for(name: str, architecture: Architecture) -> Recipe:
     """A named recipe, in smaller batches where clips are so large that memory would run out."""
     check_choice("recipe", name, RECIPES)
-    fitting = _PIXELS_IN_A_BATCH // (architecture.frames * architecture.size**2)
-    return replace(RECIPES[name], batch_size=min(RECIPES[name].batch_size, max(2, fitting)))
+    fitting = clips_at_once(architecture.clip_shape, most=RECIPES[name].batch_size)
+    return replace(RECIPES[name], batch_size=max(2, fitting))

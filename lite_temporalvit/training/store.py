@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Run']
 
-# %% ../../nbs/api/training/store.ipynb #a27a768b
+# %% ../../nbs/api/training/store.ipynb #88d3182a
 import hashlib
 import json
 from contextlib import nullcontext
@@ -22,19 +22,27 @@ from ..data.clips import DataSet
 from ..errors import InputError
 from ..files import write_bytes, write_json
 from ..machine import describe_machine
-from ..models.architecture import Architecture, PixelModel
-from ..models.registry import restore_model, weights_bytes
-from ..places import cache_dir
-from .device import choose_device, fastest_arithmetic
+from lite_temporalvit.models.architecture import (
+    Architecture,
+    PixelModel,
+    restore_model,
+    weights_bytes,
+)
+from ..places import run_dir
+from lite_temporalvit.training.device import (
+    choose_device,
+    from_first,
+    rank_and_count,
+    training_arithmetic,
+)
 from .loop import TRAINING_VERSION, History, Trainer, fit, initial_model
 from .recipe import Recipe
-from .workers import from_first, rank_and_count
 
-# %% ../../nbs/api/training/store.ipynb #231f35cd
+# %% ../../nbs/api/training/store.ipynb #98fd68e7
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
-# %% ../../nbs/api/training/store.ipynb #f42648fd
+
 @dataclass(frozen=True)
 class Run:
     """One model trained on one data set. Making it is cheap; `finish` does the work, once."""
@@ -52,33 +60,37 @@ class Run:
     @cached_property
     def provenance(self) -> dict[str, Any]:
         """Everything that determines the result."""
-        clips, expected = self.data.train, (self.architecture.clip_shape, self.architecture.classes)
+        clips = self.data.train
+        expected = (self.architecture.clip_shape, self.architecture.classes)
         if (found := (clips.frames.shape[1:], len(clips.classes))) != expected:
             raise InputError(
                 f"the model's clip shape and class count are {expected}, the data's {found}"
             )
-        device, workers = choose_device(self.device), rank_and_count()[1]
+        device = choose_device(self.device)
+        workers = rank_and_count()[1]
+        model = self._initial_model()
         where_used = {
-            "symmetries": self.recipe.augment and asdict(clips.symmetries),
+            "symmetries": (self.recipe.augment or self.recipe.mirror) and asdict(clips.symmetries),
             "stills": self.recipe.augment and clips.stills,
             "epoch_size": clips.epoch_size,
             "workers": workers > 1 and workers,
+            "frozen": [name for name, each in model.named_parameters() if not each.requires_grad],
         }
         return {name: value for name, value in where_used.items() if value} | {
             "architecture": self.architecture.describe(),
             "recipe": self.recipe.describe(),
             "seed": self.seed,
-            "initial_weights": _digest(weights_bytes(self._initial_model())),
+            "initial_weights": _digest(weights_bytes(model)),
             "train_data": self.data.train.fingerprint,
             "test_data": self.data.watched.fingerprint,
             "device": device.type,
-            "arithmetic": fastest_arithmetic(device),
+            "arithmetic": training_arithmetic(device, model),
             "training_version": TRAINING_VERSION,
         }
 
     @property
     def folder(self) -> Path:
-        return cache_dir() / "runs" / _digest(json.dumps(self.provenance, sort_keys=True).encode())
+        return run_dir(_digest(json.dumps(self.provenance, sort_keys=True).encode()))
 
     @property
     def finished(self) -> bool:
@@ -86,12 +98,14 @@ class Run:
 
     def new_trainer(self) -> Trainer:
         """A trainer at this run's initial weights."""
-        model, device = self._initial_model(), choose_device(self.device)
-        return Trainer(model, self.data.train, self.recipe, device, self.provenance["arithmetic"])
+        device = choose_device(self.device)
+        arithmetic = self.provenance["arithmetic"]
+        return Trainer(self._initial_model(), self.data.train, self.recipe, device, arithmetic)
 
     def train(self) -> None:
         """Train unless that is done already. Under `torchrun`, every worker calls this."""
-        checkpoint, leads = self.folder / "checkpoint.pt", rank_and_count()[0] == 0
+        checkpoint = self.folder / "checkpoint.pt"
+        leads = rank_and_count()[0] == 0
         if from_first(self.folder.name) != self.folder.name:
             raise InputError(
                 "this worker's data or options differ from the first's: give all the same"
@@ -121,4 +135,4 @@ class Run:
     def model(self) -> PixelModel:
         """The last epoch's model, on the CPU and in evaluation mode."""
         self.finish()
-        return restore_model(self.architecture.describe(), self.folder / "weights.safetensors")
+        return restore_model(self.architecture, self.folder / "weights.safetensors")

@@ -23,13 +23,14 @@ def _bare(found: re.Match[str]) -> str:
 def without_secrets(address: str) -> str:
     return re.sub(r"^(\w\w+):/+(.*)", _bare, address, flags=re.DOTALL)
 
-# %% ../../nbs/api/video/addresses.ipynb #2d10672c
-_SCHEMES = ("rtsp", "rtsps", "udp", "rtp", "tcp", "srt", "rtmp", "rtmps", "http", "https")
+# %% ../../nbs/api/video/addresses.ipynb #b89375f7
+_SCHEMES = ("rtsp", "rtsps", "udp", "rtp", "tcp", "rtmp", "rtmps", "http", "https")
 _CAMERAS = {
     "linux": ("v4l2", "/dev/video{}"),
     "darwin": ("avfoundation", "{}:none"),
     "win32": ("dshow", "video={}"),
 }
+_LISTEN = {"listen": "1"}
 STANDARD_INPUT = "-"
 
 
@@ -41,26 +42,43 @@ class Address:
     options: dict[str, str] = field(default_factory=dict)
     reconnects: bool = True
 
+# %% ../../nbs/api/video/addresses.ipynb #9b656f31
+def _network_address(source: str, scheme: str) -> Address:
+    if scheme == "srt":
+        relay = "ffmpeg -i ADDRESS -c copy -f mpegts - | ltvit predict MODEL -"
+        raise InputError(f"PyAV is built without SRT, so pipe it in: {relay}")
+    check_choice("an address's scheme", scheme, _SCHEMES)
+    options = {"rtsp": {"rtsp_flags": "prefer_tcp"}, "udp": {"overrun_nonfatal": "1"}}
+    chosen = options.get(scheme.removesuffix("s"), {})
+    # Only for TCP does FFmpeg read this from the address itself.
+    if scheme in ("rtmp", "http") and source.endswith("?listen=1"):
+        return Address(without_secrets(source), source.removesuffix("?listen=1"), None, _LISTEN)
+    return Address(without_secrets(source), source, None, chosen)
 
-def live_address(source: str) -> Address | None:
-    """How to open `source`, or None if it is a file or folder."""
-    if found := re.match(r"(\w\w+)://", source):
-        check_choice("an address's scheme", found[1], _SCHEMES)
-        options = {"rtsp_flags": "prefer_tcp"} if "rtsp" in found[1] else {"overrun_nonfatal": "1"}
-        return Address(without_secrets(source), source, None, options)
-    if source == STANDARD_INPUT or Path(source).is_fifo():
-        target = "pipe:0" if source == STANDARD_INPUT else f"file:{source}"
-        return Address(
-            source, target, None, {"protocol_whitelist": "pipe,file"}, source != STANDARD_INPUT
-        )
-    if source.lower().endswith(".sdp") and Path(source).is_file():
-        return Address(source, f"file:{source}", "sdp", {"protocol_whitelist": "file,udp,rtp"})
-    if Path(source).is_char_device():
-        return Address(source, source, "v4l2")
-    if not (found := re.fullmatch(r"camera:(.+)|(\d+)", source)) or Path(source).exists():
-        return None
+
+def _camera(source: str, name: str, fps: float | None) -> Address:
     kind, pattern = _CAMERAS.get(sys.platform, _CAMERAS["linux"])
-    target = pattern.format(found[1] or found[2])
+    target = name if name.startswith("/") else pattern.format(name)
     if kind == "v4l2" and not Path(target).exists():
         raise InputError(f"there is no camera at {target}: check its cable, or give another number")
-    return Address(source, target, kind, {"framerate": "30"})
+    if kind == "avfoundation":
+        fps = fps or 30  # it must be told a rate, and few Macs offer FFmpeg's default
+    return Address(source, target, kind, {"framerate": f"{fps:g}"} if fps else {})
+
+# %% ../../nbs/api/video/addresses.ipynb #12b4faba
+def live_address(source: str, source_fps: float | None = None) -> Address | None:
+    """How to open `source`, or None if it is a file or folder. A camera is asked for the rate."""
+    if found := re.match(r"(\w\w+)://", source):
+        return _network_address(source, found[1])
+    if source == STANDARD_INPUT:
+        return Address(source, "pipe:0", None, {"protocol_whitelist": "pipe"}, reconnects=False)
+    path = Path(source)
+    if path.is_fifo():
+        return Address(source, f"file:{source}", None, {"protocol_whitelist": "file"})
+    if path.suffix.lower() == ".sdp" and path.is_file():
+        return Address(source, f"file:{source}", "sdp", {"protocol_whitelist": "file,udp,rtp"})
+    if path.is_char_device():
+        return _camera(source, str(path.absolute()), source_fps)
+    if (found := re.fullmatch(r"camera:(.+)|(\d+)", source)) and not path.exists():
+        return _camera(source, found[1] or found[2], source_fps)
+    return None

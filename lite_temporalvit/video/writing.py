@@ -16,8 +16,10 @@ import numpy as np
 
 from ..errors import InputError
 
-# %% ../../nbs/api/video/writing.ipynb #8693ba99
+# %% ../../nbs/api/video/writing.ipynb #f4f30dcb
 _CLOCK = Fraction(1, 90_000)
+_FRAGMENTS = {"movflags": "hybrid_fragmented+delay_moov", "frag_duration": "1000000"}
+_CONTAINERS = {".mp4": _FRAGMENTS, ".mov": _FRAGMENTS, ".mkv": {"cluster_time_limit": "1000"}}
 
 
 class VideoWriter:
@@ -25,9 +27,10 @@ class VideoWriter:
 
     def __init__(self, path: Path, fps: float = 30) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
+        options = _CONTAINERS.get(path.suffix.lower(), {}) | {"flush_packets": "1"}
+        rate = Fraction(fps).limit_denominator(1001)
         try:
-            self._container = av.open(f"file:{path}", "w")
-            rate = Fraction(fps).limit_denominator(1001)
+            self._container = av.open(f"file:{path}", "w", container_options=options)
             self._stream = self._container.add_stream(
                 "libx264", rate, {"preset": "veryfast", "crf": "20"}
             )
@@ -35,16 +38,17 @@ class VideoWriter:
             raise InputError(
                 f"{path} cannot hold H.264 video: name an .mp4 or .mkv file"
             ) from error
-        self._stream.codec_context.time_base, self._stamp = _CLOCK, -1
+        self._stream.codec_context.time_base = _CLOCK
+        self._stamp = -1
 
     def write(self, pixels: np.ndarray, time: float) -> None:
         if self._stamp < 0:
-            self._stream.height, self._stream.width = (
-                max(2, side // 2 * 2) for side in pixels.shape[:2]
-            )
+            self._stream.codec_context.height = max(2, pixels.shape[0] // 2 * 2)
+            self._stream.codec_context.width = max(2, pixels.shape[1] // 2 * 2)
         image = av.VideoFrame.from_ndarray(pixels, format="rgb24")
         self._stamp = max(self._stamp + 1, round(time / _CLOCK))
-        image.pts, image.time_base = self._stamp, _CLOCK
+        image.pts = self._stamp
+        image.time_base = _CLOCK
         self._container.mux(self._stream.encode(image))
 
     def close(self) -> None:

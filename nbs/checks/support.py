@@ -1,19 +1,36 @@
 """What the check notebooks share: a throwaway home, and a way to run commands in it."""
 
 import io
+import signal
 import subprocess
 import sys
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from multiprocessing.util import Finalize
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Timer
 
-import torch
+import psutil
 from pytest import MonkeyPatch
 
 from lite_temporalvit.cli import main
 
+_LONGEST_SECONDS = 1500
 _MAIN = "from lite_temporalvit.cli import main; main()"
-PAPER_EXTRA = "torch pandas IPython onnx scipy safetensors filelock tqdm pooch matplotlib".split()  # noqa: SIM905
+PAPER_EXTRA = "torch pandas IPython scipy safetensors pooch matplotlib".split()  # noqa: SIM905
+
+
+def _hear_interrupts():
+    """Under `nohup` or `&`, Ctrl-C is ignored, and a child would inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def _kill(process):
+    if process.poll() is None:
+        with suppress(psutil.Error):
+            for child in psutil.Process(process.pid).children(recursive=True):
+                child.kill()
+        process.kill()
 
 
 class Sandbox:
@@ -25,15 +42,15 @@ class Sandbox:
         self.patch.setenv("LTVIT_CACHE", str(self.path / "cache"))
         self.patch.setenv("LTVIT_DATA", str(self.path / "data"))
         self.patch.setenv("LTVIT_OFFLINE", "1")
-        # nbdev_test already runs a notebook on each core.
-        self.patch.setenv("OMP_NUM_THREADS", "1")
         self._processes = []
-        self._threads = torch.get_num_threads()
-        torch.set_num_threads(1)
+        # A failed check never reaches `close`, and nbdev_test's workers run no atexit handlers.
+        Finalize(self, self.close, exitpriority=0)
 
     def python(self, *arguments, fails=False):
         command = [sys.executable, *map(str, arguments)]
-        result = subprocess.run(command, cwd=self.path, capture_output=True, text=True)
+        result = subprocess.run(
+            command, cwd=self.path, capture_output=True, text=True, timeout=_LONGEST_SECONDS
+        )
         assert bool(result.returncode) == fails, result.stderr[-3000:]
         return result
 
@@ -50,9 +67,15 @@ class Sandbox:
         return output.getvalue()
 
     def spawn(self, command, **options):
-        """A process that is killed, at the latest, when the sandbox closes."""
-        self._processes.append(subprocess.Popen([*map(str, command)], cwd=self.path, **options))
-        return self._processes[-1]
+        """A process that is killed when the sandbox closes, or if a check hangs on it."""
+        process = subprocess.Popen(
+            [*map(str, command)], cwd=self.path, preexec_fn=_hear_interrupts, **options
+        )
+        watchdog = Timer(_LONGEST_SECONDS / 3, _kill, [process])
+        watchdog.daemon = True
+        watchdog.start()
+        self._processes.append(process)
+        return process
 
     def start(self, *arguments, **options):
         """The command line, left running."""
@@ -62,7 +85,6 @@ class Sandbox:
     def close(self):
         """nbdev_test runs its next notebook in the same process."""
         for process in self._processes:
-            process.kill()
+            _kill(process)
         self.patch.undo()
-        torch.set_num_threads(self._threads)
         self._scratch.cleanup()

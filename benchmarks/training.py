@@ -1,0 +1,57 @@
+"""Our training loop against the one that a PyTorch tutorial would write.
+
+The plain loop has the paper's model from stock `torch.nn` layers, a shuffling `DataLoader` over
+clips that are already normalized floats, and AdamW as it comes. Both use the same device.
+"""
+
+from collections.abc import Callable, Iterator
+
+import torch
+from torch.nn.functional import cross_entropy
+from torch.utils.data import DataLoader, TensorDataset
+
+from benchmarks.peer import stock_model
+from benchmarks.rows import Row
+from lite_temporalvit.data.clips import Clips
+from lite_temporalvit.data.sources import load_data
+from lite_temporalvit.models.architecture import normalize
+from lite_temporalvit.models.lite import PRESETS
+from lite_temporalvit.profiling.latency import TimingPlan, measure, wall_clock
+from lite_temporalvit.training.recipe import Recipe
+from lite_temporalvit.training.store import Run
+
+
+def plain_loop(clips: Clips, recipe: Recipe, device: torch.device) -> Callable[[int], float]:
+    model = stock_model().network.to(device)
+    optimizer = torch.optim.AdamW(
+        model.parameters(), recipe.learning_rate, weight_decay=recipe.weight_decay
+    )
+    inputs = normalize(torch.from_numpy(clips.frames)).contiguous()
+    loader = DataLoader(
+        TensorDataset(inputs, torch.from_numpy(clips.labels)), recipe.batch_size, shuffle=True
+    )
+
+    def run_epoch(_: int) -> float:
+        total = 0.0
+        for batch, labels in loader:
+            optimizer.zero_grad()
+            loss = cross_entropy(model(batch.to(device)), labels.to(device))
+            loss.backward()
+            optimizer.step()
+            total += loss.item()
+        return total / len(loader)
+
+    return run_epoch
+
+
+def training_rows(clips: int = 1280, rounds: int = 3) -> Iterator[Row]:
+    run = Run(PRESETS["paper"], load_data("scenes", most=(clips, 1)))
+    trainer = run.new_trainer()
+    loops = [plain_loop(run.data.train, run.recipe, trainer.device), trainer.run_epoch]
+    plan = TimingPlan(warmup=1, runs=rounds, turn=1)
+    passes = measure([(wall_clock(loop), range(rounds)) for loop in loops], plan)
+    plain, ours = (1e3 * len(run.data.train) / each.median_ms for each in passes)
+    arithmetic = run.provenance["arithmetic"]
+    least = 2 if arithmetic == "bf16" or trainer.device.type != "cpu" else None
+    detail = f"{ours:.0f} against {plain:.0f} clips/s; {trainer.device.type}, {arithmetic}"
+    yield Row("training the paper's model", ours / plain, "x a plain loop", least, detail=detail)
