@@ -49,8 +49,8 @@ def footage(path: Path, width: int, frames: int) -> Path:
     moving = (np.roll(ground, number * 3, axis=0) for number in range(min(frames, 2 * _FPS)))
     noisy = (frame + 3 * random.standard_normal((height, width, 1), np.float32) for frame in moving)
     pixels = (frame.clip(0, 255).astype(np.uint8) for frame in noisy)
-    part = write_video(path.with_suffix(".h264"), pixels, _FPS)
-    part.write_bytes(part.read_bytes() * -(-frames // (2 * _FPS)))  # a raw stream plays on
+    part = write_video(path.with_suffix(".ts"), pixels, _FPS)
+    part.write_bytes(part.read_bytes() * -(-frames // (2 * _FPS)))  # MPEG-TS plays on
     return part
 
 

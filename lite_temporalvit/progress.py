@@ -17,7 +17,8 @@ from tqdm.auto import tqdm
 
 # %% ../nbs/api/progress.ipynb #6c2a2c37
 def _in_notebook() -> bool:
-    return "ipykernel" in sys.modules
+    shell = sys.modules.get("IPython") and sys.modules["IPython"].get_ipython()
+    return hasattr(shell, "kernel")
 
 
 class _Notes(logging.Handler):

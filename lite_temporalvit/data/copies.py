@@ -71,7 +71,7 @@ def _cosines(signs: np.ndarray, others: np.ndarray) -> np.ndarray:
 
 
 def alike(
-    signatures: Sequence[str], others: Sequence[str], least: float = 0.8
+    signatures: Sequence[str], others: Sequence[str], least: float = 0.9
 ) -> Iterator[tuple[int, int, float]]:
     """The pairs with one scenery whose changes correlate by at `least` so much, and by how much."""
     ours = _signs(signatures)
@@ -84,7 +84,7 @@ def alike(
             yield first + int(row), int(column), float(change[row, column])
 
 # %% ../../nbs/api/data/copies.ipynb #17040762
-_POSSIBLE = 0.6
+_POSSIBLE = 0.7
 _CERTAIN = 0.95
 _CODEC_NOISE = 12  # grey levels
 

@@ -125,10 +125,10 @@ class Predictions(Result):
             raise InputError(
                 f"start must be from 0 to {answers[-1].time:.1f} s, and before the end"
             )
-        if end is None and answers[-1].time > (end := start + _PREVIEW_SECONDS):
-            tell(
-                f"Showing {start:g} to {end:g} s. For more, pass `start` and `end`, or `annotate`."
-            )
+        if end is None:
+            end = start + _PREVIEW_SECONDS
+            if answers[-1].time > end:
+                tell(f"Showing {start:g} to {end:g} s. For more, pass `start` and `end`.")
         with TemporaryDirectory() as scratch, stage("drawing"):
             file = Path(scratch, "preview.mp4")
             _write_preview(file, answers, self._folder.geometry.fps, self._source_fps, start, end)

@@ -67,6 +67,8 @@ def has_clock(video: av.VideoStream) -> bool:
 def frame_interval(video: av.VideoStream, source_fps: float | None, fallback_fps: float) -> float:
     """Seconds between frames, for those that have no time stamp."""
     stated: Fraction | None = video.codec_context.framerate
+    if stated and stated > 1000:  # some encoders state their clock's rate
+        stated = None
     if has_clock(video):
         return 1 / float(stated or video.guessed_rate or fallback_fps)
     if video.codec_context.name == "mjpeg":  # it states no rate, so that one is FFmpeg's guess
@@ -122,20 +124,20 @@ class Decoder:
         self._video = video
         self._timed = has_clock(video)
         self._timeline = Timeline(Fraction(video.time_base or 1), pause)
-        self._damaged = False
+        self._broken = False
         self._skip_until = -math.inf
         self.count = 0  # of frames, sound or not
-        self.lost = False  # whether any were lost since the last sound one
+        self.damaged = False  # whether anything has been amiss so far
 
     def decode(self, packet: av.Packet, interval: float) -> Iterator[tuple[float, av.VideoFrame]]:
         """The time and image of each frame that this packet completes."""
         self._timeline.restamp(packet, interval)
-        self._damaged |= packet.is_corrupt
+        self.damaged |= packet.is_corrupt  # also set where two recordings were joined
         try:
             images = self._video.decode(packet)
         except av.FFmpegError as error:
             check_memory(error, "a video")
-            self._damaged = self.lost = True
+            self._broken = self.damaged = True
             self.count += 1
             return
         for image in images:
@@ -143,11 +145,10 @@ class Decoder:
             time = self._timeline.time(*stamps, interval)
             if image.key_frame and not image.is_corrupt:
                 self._skip_until = -math.inf
-            elif self._damaged or image.is_corrupt:
+            elif self._broken or image.is_corrupt:
+                self.damaged = True
                 self._skip_until = time + _LONGEST_SKIP_SECONDS
             self.count += 1
-            self.lost |= self._damaged or time < self._skip_until
-            self._damaged = False
+            self._broken = False
             if time >= self._skip_until:
                 yield time, image
-                self.lost = False

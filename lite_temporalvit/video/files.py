@@ -53,14 +53,16 @@ def _stated_bytes(path: Path, video: av.VideoStream) -> int:
 
 def _stated_seconds(container: av.container.InputContainer, video: av.VideoStream) -> float:
     kind = container.format.name
-    if kind == "avi" and container.size > 2**30:  # its stated bytes cover only the first gigabyte
+    if (
+        kind == "avi" and (container.size or 0) > 2**30
+    ):  # its stated bytes cover only the first gigabyte
         return float(video.frames * (video.time_base or 0))
     stated = kind.startswith(_STATE_SECONDS) and container.duration
     return (stated or 0) / av.time_base
 
 # %% ../../nbs/api/video/files.ipynb #9293ed46
 def _packets(
-    container: av.container.InputContainer, video: av.VideoStream, path: Path
+    container: av.container.InputContainer, video: av.VideoStream, decoder: Decoder, path: Path
 ) -> Iterator[av.Packet]:
     """The video's packets, and then an error if the file was cut short."""
     reached = 0.0
@@ -72,6 +74,7 @@ def _packets(
         if packet.stream is video and packet.pos in places and places[packet.pos] != packet.dts:
             packet.dts = places[packet.pos]
             packet.pts = None
+            decoder.damaged = True
         if packet.size:
             broken = packet.is_corrupt
             end = max(packet.pts or 0, packet.dts or 0) + (packet.duration or 0)
@@ -121,20 +124,22 @@ def open_file(path: Path) -> av.container.InputContainer:
 def _decode(path: Path, source_fps: float | None, fps: float, report: _Report) -> Iterator[Picture]:
     exposure = Exposure()
     reached = 0.0
+    given = 0
     losses = []
     with open_file(path) as container:
         video = video_stream(container, path)
         decoder = Decoder(video)
-        for packet in _without_stray_stamps(_packets(container, video, path)):
+        for packet in _without_stray_stamps(_packets(container, video, decoder, path)):
             interval = frame_interval(video, source_fps, fps)
             for time, image in decoder.decode(packet, interval):
-                gap = time - reached > max(FILE_HOLD_SECONDS, 2 * interval)
-                if gap or (decoder.lost and time - reached > 1.5 * interval):
+                step = time - reached
+                lost = decoder.damaged and step > 1.5 * interval
+                if lost or step > max(FILE_HOLD_SECONDS, 2 * interval):
                     losses.append(f"{reached:.1f} to {time:.1f} s")
                 reached = time
-                levels = exposure.levels(image, time)
-                yield Picture(decoder.count - 1, time, image, levels, decoder.lost)
-    if decoder.lost and reached:
+                given = decoder.count
+                yield Picture(given - 1, time, image, exposure.levels(image, time), lost)
+    if 0 < given < decoder.count:
         losses.append(f"from {reached:.1f} s to the end")
     if losses:
         more = f", and {len(losses) - 5} more stretches" if len(losses) > 5 else ""

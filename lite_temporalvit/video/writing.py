@@ -18,7 +18,7 @@ from ..errors import InputError
 
 # %% ../../nbs/api/video/writing.ipynb #f4f30dcb
 _CLOCK = Fraction(1, 90_000)
-_FRAGMENTS = {"movflags": "hybrid_fragmented+delay_moov", "frag_duration": "1000000"}
+_FRAGMENTS = {"movflags": "hybrid_fragmented", "frag_duration": "1000000"}
 _CONTAINERS = {".mp4": _FRAGMENTS, ".mov": _FRAGMENTS, ".mkv": {"cluster_time_limit": "1000"}}
 
 

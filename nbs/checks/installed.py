@@ -69,6 +69,4 @@ if "train" in sys.argv:
     assert {"left", "right"} <= set(lt.predict("gate", "flights", threshold=0.5).events.label)
     assert lt.explain("gate", "flights/flight5.mp4", "why.png").label in ("left", "right")
 
-print(
-    f"Python {sys.version.split()[0]}, PyAV {version('av')}, ONNX Runtime {version('onnxruntime')}: ok"
-)
+print(f"Python {sys.version.split()[0]} with PyAV {version('av')}: ok")

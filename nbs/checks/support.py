@@ -13,6 +13,7 @@ from threading import Timer
 import psutil
 from pytest import MonkeyPatch
 
+from lite_temporalvit import progress
 from lite_temporalvit.cli import main
 
 _LONGEST_SECONDS = 1500
@@ -42,6 +43,7 @@ class Sandbox:
         self.patch.setenv("LTVIT_CACHE", str(self.path / "cache"))
         self.patch.setenv("LTVIT_DATA", str(self.path / "data"))
         self.patch.setenv("LTVIT_OFFLINE", "1")
+        self.patch.setattr(progress, "_in_notebook", lambda: False)
         self._processes = []
         # A failed check never reaches `close`, and nbdev_test's workers run no atexit handlers.
         Finalize(self, self.close, exitpriority=0)
