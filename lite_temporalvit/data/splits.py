@@ -70,7 +70,9 @@ def _held_out(members: Mapping[str, set[int]], families: int, share: float) -> n
     return found.x[:families] > 0.5
 
 # %% ../../nbs/api/data/splits.ipynb #83c1641c
-_HELD_OUT, _CARVED, _FEWEST_TO_CARVE = 0.2, 0.1, 5
+_HELD_OUT = 0.2
+_CARVED = 0.1
+_FEWEST_TO_CARVE = 5
 
 
 def _check_given(stretches: Sequence[Stretch]) -> None:

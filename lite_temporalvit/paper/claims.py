@@ -29,7 +29,8 @@ from lite_temporalvit.paper.verdicts import (
 )
 
 # %% ../../nbs/api/paper/claims.ipynb #f8ee2fed
-OURS, CONTROL = "Lite-TemporalViT", "Per-frame average"
+OURS = "Lite-TemporalViT"
+CONTROL = "Per-frame average"
 
 
 @dataclass(frozen=True)
@@ -82,13 +83,12 @@ def _architecture(result: Result) -> Iterator[Claim]:
 
 # %% ../../nbs/api/paper/claims.ipynb #fcdd514f
 def _baselines(result: Result) -> Iterator[Claim]:
-    rows, paper = result.table("table2").set_index("model"), published("table2").set_index("model")
+    rows = result.table("table2").set_index("model")
+    paper = published("table2").set_index("model")
     ours = rows.loc[OURS]
     for name in paper.index.drop(OURS):
-        gain, theirs = (
-            accuracy_gain(ours, rows.loc[name]),
-            paper.paper_top1[OURS] - paper.paper_top1[name],
-        )
+        gain = accuracy_gain(ours, rows.loc[name])
+        theirs = paper.paper_top1[OURS] - paper.paper_top1[name]
         claim = Claim(
             f"More accurate than {name}",
             f"{theirs:+.1f} points",
@@ -108,7 +108,8 @@ def _baselines(result: Result) -> Iterator[Claim]:
     yield _if_comparable(
         result, Claim(wording, "implied; no control", f"{gain:+.1f} points", gain.above(0))
     )
-    real, listed = result.table("resnet18").parameters[0], paper.paper_parameters["3D-ResNet"]
+    real = result.table("resnet18").parameters[0]
+    listed = paper.paper_parameters["3D-ResNet"]
     yield Claim(
         "The 3D-ResNet baseline has 18 layers",
         f"{listed / 1e6:.2f} M parameters",
@@ -131,7 +132,8 @@ def _hardware(result: Result) -> Iterator[Claim]:
             UNTESTABLE,
         )
         if len(same):
-            best, watts = same.iloc[0], pd.to_numeric(same.watts.iloc[0], errors="coerce")
+            best = same.iloc[0]
+            watts = pd.to_numeric(same.watts.iloc[0], errors="coerce")
             fast = verdict_of(best.mean_ms <= (1 + TOLERANCE) * paper.paper_latency_ms)
             frugal = (
                 INCONCLUSIVE
@@ -143,7 +145,8 @@ def _hardware(result: Result) -> Iterator[Claim]:
                 claim, ours=f"{best.mean_ms:.2f} ms, {power}", verdict=all_of(fast, frugal)
             )
         yield claim
-    best, limit = rows.iloc[0], stated("clip_budget_ms")
+    best = rows.iloc[0]
+    limit = stated("clip_budget_ms")
     yield Claim(
         f"A clip can be classified in under {limit} ms",
         "on a T4",
@@ -194,21 +197,18 @@ def _ablation(result: Result) -> Iterator[Claim]:
 
 # %% ../../nbs/api/paper/claims.ipynb #d3d43032
 def _precision(result: Result) -> Iterator[Claim]:
-    rows, paper = result.table("table5"), published("table5").set_index("precision")
+    rows = result.table("table5")
+    paper = published("table5").set_index("precision")
     on_cpu = rows.drop_duplicates("precision").set_index("precision")
     yield _sizes(
         "File sizes in FP32, FP16 and INT8", on_cpu.file_mb, paper.paper_file_mb, "MB", TOLERANCE
     )
     seeds = result.table("precision_by_seed")
     for precision in ("fp16", "int8"):
-        loss, theirs = (
-            Estimate.of(seeds.fp32 - seeds[precision]),
-            paper.paper_top1.fp32 - paper.paper_top1[precision],
-        )
-        wording, verdict = (
-            f"{precision.upper()} costs little accuracy",
-            loss.below(max(theirs, 0.5)),
-        )
+        loss = Estimate.of(seeds.fp32 - seeds[precision])
+        theirs = paper.paper_top1.fp32 - paper.paper_top1[precision]
+        wording = f"{precision.upper()} costs little accuracy"
+        verdict = loss.below(max(theirs, 0.5))
         yield _if_comparable(
             result, Claim(wording, f"{theirs:.1f} points", f"{loss:.2f} points", verdict)
         )
@@ -225,14 +225,16 @@ def _precision(result: Result) -> Iterator[Claim]:
 def _activations(result: Result) -> Iterator[Claim]:
     """Both are given the reading that favours the paper: ours in FP16, the baselines' in FP32."""
     rows = result.table("activations").set_index("model")
-    ours, limit = rows.fp16_total_mb[OURS], stated("activation_mb")
+    ours = rows.fp16_total_mb[OURS]
+    limit = stated("activation_mb")
     yield Claim(
         "Intermediate tensors stay small in FP16",
         f"{limit} MB",
         f"{ours:.2f} MB in all, {rows.fp16_peak_mb[OURS]:.2f} MB at once",
         verdict_of(ours <= (1 + TOLERANCE) * limit),
     )
-    largest, floor = rows.fp32_total_mb.drop(OURS).max(), stated("baseline_activation_mb")
+    largest = rows.fp32_total_mb.drop(OURS).max()
+    floor = stated("baseline_activation_mb")
     yield Claim(
         "3D CNNs and video transformers need far more",
         f"over {floor} MB",
@@ -242,10 +244,8 @@ def _activations(result: Result) -> Iterator[Claim]:
 
 # %% ../../nbs/api/paper/claims.ipynb #cbb5cf72
 def _training(result: Result) -> Iterator[Claim]:
-    ours, theirs = (
-        accuracy(result.table("table6").iloc[-1]),
-        published("table6").paper_top1.iloc[-1],
-    )
+    ours = accuracy(result.table("table6").iloc[-1])
+    theirs = published("table6").paper_top1.iloc[-1]
     yield _if_comparable(
         result,
         Claim(
@@ -270,7 +270,8 @@ def _training(result: Result) -> Iterator[Claim]:
 
 # %% ../../nbs/api/paper/claims.ipynb #c417e9b3
 def _attention(result: Result) -> Iterator[Claim]:
-    checks, hits = result.table("heatmap_checks").iloc[0], result.table("hits_by_clip")
+    checks = result.table("heatmap_checks").iloc[0]
+    hits = result.table("hits_by_clip")
     rates = hits.pivot(index="clip", columns=["shake", "guess"], values="on_target_percent")
     method = "Integrated Gradients"
     shaken = rates["yes"]

@@ -90,7 +90,8 @@ class Shot:
 
 def turned(places: Tensor, angle: Tensor) -> Tensor:
     """Coordinates [..., xy] along and across a direction."""
-    x, y = places[..., :1], places[..., 1:]
+    x = places[..., :1]
+    y = places[..., 1:]
     return torch.cat([x * angle.cos() + y * angle.sin(), y * angle.cos() - x * angle.sin()], dim=-1)
 
 
