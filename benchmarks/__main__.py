@@ -11,13 +11,17 @@ import torch
 from benchmarks.calls import call_rows
 from benchmarks.files import file_rows
 from benchmarks.gpu import gpu_rows
+from benchmarks.movers import mover_rows
 from benchmarks.rows import Row
+from benchmarks.tracking import tracking_rows
 from benchmarks.training import training_rows
 from lite_temporalvit.machine import describe_machine
 
 SUITES: dict[str, Callable[[], Iterator[Row]]] = {
     "calls": call_rows,
     "files": file_rows,
+    "tracking": tracking_rows,
+    "movers": mover_rows,
     "training": training_rows,
     "gpu": gpu_rows,
 }

@@ -81,11 +81,11 @@ def _seconds_to_first_line(*arguments: object) -> float:
     return seconds
 
 
-def _resident_mb(video: Path) -> list[float]:
+def resident_mb(video: Path, model: str = _MODEL) -> list[float]:
     """The resident memory of `ltvit predict`, after each 4 KB of its output."""
     sizes = []
     with psutil.Popen(
-        [*_LTVIT, "predict", _MODEL, video, "--precision", "int8"], stdout=subprocess.PIPE
+        [*_LTVIT, "predict", model, video, "--precision", "int8"], stdout=subprocess.PIPE
     ) as process:
         while process.stdout.read1(4096):
             with suppress(psutil.Error):
@@ -101,8 +101,8 @@ def _process_rows(name: str, video: Path, scale: Scale) -> Iterator[Row]:
     for what, (most, arguments) in starts.items():
         seconds = median(_seconds_to_first_line(*arguments) for _ in range(scale.rounds))
         yield Row(what, seconds, "s", most=most)
-    yield Row(f"memory, {name}", max(_resident_mb(video)), "MB", most=250)
-    sizes = _resident_mb(footage(video.with_stem("long"), 64, scale.long_frames))
+    yield Row(f"memory, {name}", max(resident_mb(video)), "MB", most=250)
+    sizes = resident_mb(footage(video.with_stem("long"), 64, scale.long_frames))
     what = f"memory growth over {scale.long_frames:,} frames of 64x36"
     yield Row(what, max(sizes) - sizes[len(sizes) // 20], "MB", most=2, detail="after the first 5%")
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # for editors, which do not run the code below
     from lite_temporalvit.data.generated.flights import write_flights as write_flights
+    from lite_temporalvit.data.generated.traffic import write_traffic as write_traffic
     from lite_temporalvit.errors import InputError as InputError
     from lite_temporalvit.jobs.bench import bench as bench
     from lite_temporalvit.jobs.evaluate import evaluate as evaluate
@@ -30,6 +31,8 @@ if TYPE_CHECKING:  # for editors, which do not run the code below
     from lite_temporalvit.runtime.records import Answer as Answer
     from lite_temporalvit.runtime.records import Event as Event
     from lite_temporalvit.runtime.records import Status as Status
+    from lite_temporalvit.runtime.records import Track as Track
+    from lite_temporalvit.runtime.records import Tracks as Tracks
     from lite_temporalvit.training.recipe import Recipe as Recipe
     from lite_temporalvit.video.files import read_frames as read_frames
 
@@ -49,6 +52,8 @@ _HOMES = {
     "Model": "runtime.model",
     "Recipe": "training.recipe",
     "Status": "runtime.records",
+    "Track": "runtime.records",
+    "Tracks": "runtime.records",
     "bench": "jobs.bench",
     "evaluate": "jobs.evaluate",
     "explain": "jobs.explain",
@@ -60,6 +65,7 @@ _HOMES = {
     "train": "jobs.train",
     "watch": "jobs.watch",
     "write_flights": "data.generated.flights",
+    "write_traffic": "data.generated.traffic",
 }
 globals()["__all__"] = list(_HOMES)  # nbdev writes an empty one
 

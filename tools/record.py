@@ -19,7 +19,7 @@ from lite_temporalvit.paper.results import FURTHER_NOTEBOOKS, NOTEBOOKS, recorde
 from lite_temporalvit.paper.settings import Settings
 from lite_temporalvit.places import shipped
 
-TUTORIALS = ("index", "10_your_video")
+TUTORIALS = ("index", "10_your_video", "11_tracking")
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 

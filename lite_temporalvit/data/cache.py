@@ -81,7 +81,7 @@ _TICK = np.dtype([("clock", "u1"), ("run", "u4"), ("time", "f8"), ("row", "u4")]
 
 def _write_frames(source: Iterator[Picture], geometry: Geometry, file: BinaryIO) -> dict[str, Any]:
     """Write each frame that some clock takes, once. Returns the entry's index."""
-    scaler = Scaler(geometry.sides, geometry.roi)
+    scaler = Scaler(geometry)
     digest = hashlib.sha256()
     clocks: list[Sampler[Picture]] = []
     rows: dict[int, int] = {}
@@ -91,7 +91,7 @@ def _write_frames(source: Iterator[Picture], geometry: Geometry, file: BinaryIO)
     for picture in source:
         seconds = picture.time
         if not clocks or len(clocks) / _CLOCKS <= seconds * geometry.fps + 1e-6 < 1:
-            clocks.append(Sampler(geometry.fps, FILE_HOLD_SECONDS))
+            clocks.append(Sampler(geometry, FILE_HOLD_SECONDS))
         for number, clock in enumerate(clocks):
             for tick, taken in clock.take(picture, seconds, hold=not picture.after_loss):
                 if taken.number not in rows:

@@ -99,5 +99,9 @@ class DataSet:
     split: list[dict[str, Any]] = field(default_factory=list)  # where each video went
 
     @property
+    def classes(self) -> tuple[str, ...]:
+        return self.train.classes
+
+    @property
     def watched(self) -> Clips:
         return self.test if self.validation is None else self.validation

@@ -6,6 +6,7 @@
 __all__ = ['NAMES', 'SCENE_CLIPS', 'Source', 'data_source', 'read_labels', 'load_data', 'load_held_out', 'resolve_data']
 
 # %% ../../nbs/api/data/sources.ipynb #caabb94e
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
@@ -22,8 +23,9 @@ from lite_temporalvit.data.footage import (
 )
 from .generated.scenes import generate_scenes
 from .labels.folders import read_class_folders, read_ucf101
+from .labels.sheets import read_sheet
 from .labels.stretches import Stretch, class_name, split_by_folders
-from .labels.table import read_label_csv, read_label_frame
+from .labels.table import read_stretches
 from .public.aerial import aerial_data, held_out_aerial, is_uav123
 from .public.cifar10 import Unreachable, cifar10, ensure_cifar10
 from ..errors import InputError, check_choice
@@ -37,12 +39,12 @@ SCENE_CLIPS = {"scenes": (2500, 500), "scenes-motion": (6000, 1000)}
 Source: TypeAlias = str | Path | pd.DataFrame
 
 
-def data_source(data: Source) -> Source:
+def data_source(data: Source, also: Collection[str] = ()) -> Source:
     """What the user typed, as one of `NAMES`, a path that exists, or a table."""
     if isinstance(data, pd.DataFrame):
         return data
     path = Path(data if isinstance(data, Path) else str(data)).expanduser()
-    if data in NAMES:
+    if data in (*NAMES, *also):
         if not path.is_dir() or find_videos(path) in ([], [path]):
             return data
         tell(f"Using your folder {path}, not the data set of that name.")
@@ -59,13 +61,13 @@ def _is_footage(source: Source) -> bool:
 def read_labels(source: Source) -> list[Stretch]:
     """The stretches that a folder, a CSV or a DataFrame labels."""
     if isinstance(source, pd.DataFrame):
-        return split_by_folders(read_label_frame(source))
+        return split_by_folders(read_stretches(read_sheet(source)))
     if (path := Path(source)).is_dir():
         return read_ucf101(path) or split_by_folders(read_class_folders(path))
     if path.suffix.lower() in VIDEO_SUFFIXES:
         remedy = "give a folder of class folders, or a CSV"
         raise InputError(f"{path} is one video, with no labels: {remedy}")
-    return split_by_folders(read_label_csv(path))
+    return split_by_folders(read_stretches(read_sheet(path)))
 
 
 def _check_ready_cut(source: Source, geometry: Geometry, options: FootageOptions) -> int:

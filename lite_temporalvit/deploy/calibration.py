@@ -37,6 +37,11 @@ class Layer:
         return self.node.op_type == "Conv" or transposed
 
 
+def _is_last(graph: onnx.GraphProto, node: onnx.NodeProto) -> bool:
+    readers = [each.op_type for each in graph.node if node.output[0] in each.input]
+    return set(readers) <= {"Cast"}
+
+
 def quantized_layers(graph: onnx.GraphProto) -> list[Layer]:
     """The layers that are worth quantizing, in the order that they run."""
     constants = {tensor.name: tensor for tensor in graph.initializer}
@@ -47,6 +52,10 @@ def quantized_layers(graph: onnx.GraphProto) -> list[Layer]:
         )
         for node in graph.node
         if node.op_type in PRODUCTS and node.input[1] in constants
+    ]
+    # A convolution that gives the answer itself would give it in coarse steps.
+    layers = [
+        each for each in layers if each.node.op_type != "Conv" or not _is_last(graph, each.node)
     ]
     convolutions = [layer for layer in layers if layer.node.op_type == "Conv"]
     linear_weights = sum(layer.weights.size for layer in layers if layer.node.op_type != "Conv")
@@ -64,8 +73,9 @@ def _with_probes(model: onnx.ModelProto) -> onnx.ModelProto:
     """The model with only these outputs: each layer's input, output and rounding error."""
     model = deepcopy(model)
     graph = model.graph
+    layers = quantized_layers(graph)
     del graph.output[:]
-    for number, layer in enumerate(quantized_layers(graph)):
+    for number, layer in enumerate(layers):
         name = f"error{number}"
         graph.initializer.append(from_array(layer.weights - rounded_to_7_bits(layer), f"{name}.w"))
         twin = onnx.helper.make_node(layer.node.op_type, [layer.node.input[0], f"{name}.w"], [name])
@@ -104,7 +114,7 @@ def calibrate(graph: bytes, clips: Iterable[np.ndarray]) -> Calibration:
     extremes = []
     errors = []
     for clip in clips:
-        values = session.run(None, {"clip": clip[None]})
+        values = session.run(None, {model.graph.input[0].name: clip[None]})
         pairs = zip(values[0::3], values[1::3], strict=True)
         extremes.append([[(each.min(), each.max()) for each in pair] for pair in pairs])
         errors.append(np.concatenate([*map(_channel_means, layers, values[2::3])]))

@@ -15,8 +15,10 @@ from torch import Tensor, nn
 from ..models.architecture import PixelModel
 from ..models.lite import StreamStep
 from ..models.stems import ConvStem
+from ..models.tracking import TrackingNetwork
 from ..runtime.folder import JETPACK4_OPSET, OPSET
 from ..runtime.pytorch import fold_batch_norms
+from ..tracking.history import HISTORY, MOTIONS, PATCH
 
 # %% ../../nbs/api/deploy/graphs.ipynb #244e9650
 class _WithSoftmax(nn.Module):
@@ -27,6 +29,9 @@ class _WithSoftmax(nn.Module):
     def forward(self, clip: Tensor) -> tuple[Tensor, Tensor]:
         logits = self.model(clip)
         return logits, logits.softmax(dim=1)
+
+
+_ANY_SIZE = {"planes": {1: "height", 2: "width"}, "maps": {2: "rows", 3: "columns"}}
 
 
 def _traced(module: nn.Module, inputs: dict[str, Tensor], outputs: list[str], opset: int) -> bytes:
@@ -43,6 +48,7 @@ def _traced(module: nn.Module, inputs: dict[str, Tensor], outputs: list[str], op
             graph := BytesIO(),  # type: ignore[arg-type]
             input_names=list(inputs),
             output_names=outputs,
+            dynamic_axes=_ANY_SIZE if "planes" in inputs else None,
             opset_version=opset,
             dynamo=False,
         )
@@ -50,7 +56,7 @@ def _traced(module: nn.Module, inputs: dict[str, Tensor], outputs: list[str], op
 
 # %% ../../nbs/api/deploy/graphs.ipynb #c5d0549d
 def export_onnx(
-    model: PixelModel, half: bool = False, opset: int = OPSET, stream: bool = False
+    model: PixelModel, half: bool = False, opset: int = OPSET, kind: str = "model"
 ) -> bytes:
     """The model as an ONNX graph, with the inputs and outputs that `docs/model-folder.md` lists.
 
@@ -61,7 +67,15 @@ def export_onnx(
         stem.fold_subtraction()
     model.to(torch.float16 if half else torch.float32)
     pixel = torch.float32 if opset == JETPACK4_OPSET else torch.uint8
-    if stream:
+    if isinstance(network := model.network, TrackingNetwork):
+        if kind == "namer" and network.namer:
+            patches = torch.zeros(1, HISTORY, PATCH, PATCH, 3, dtype=pixel)
+            inputs = {"patches": patches, "motions": torch.zeros(1, HISTORY, MOTIONS)}
+            return _traced(network.namer, inputs, ["probabilities"], opset)
+        return _traced(
+            network.finder, {"planes": torch.zeros(1, 64, 64, 4, dtype=pixel)}, ["maps"], opset
+        )
+    if kind == "stream":
         frames, tokens = (step := StreamStep(model)).blank_inputs()
         inputs = {"frames": frames.to(pixel), "tokens": tokens}
         return _traced(step, inputs, ["probabilities", "next_tokens"], opset)

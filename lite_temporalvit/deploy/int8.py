@@ -37,7 +37,7 @@ class Inputs(CalibrationDataReader):
 def _blank(port: onnx.ValueInfoProto) -> np.ndarray:
     kind = port.type.tensor_type
     return np.zeros(
-        [side.dim_value for side in kind.shape.dim], tensor_dtype_to_np_dtype(kind.elem_type)
+        [side.dim_value or 64 for side in kind.shape.dim], tensor_dtype_to_np_dtype(kind.elem_type)
     )
 
 

@@ -5,14 +5,16 @@
 # %% auto #0
 __all__ = ['write_graphs', 'write_model', 'planned_folder', 'save_run']
 
-# %% ../../nbs/api/deploy/saving.ipynb #dbdf331d
+# %% ../../nbs/api/deploy/saving.ipynb #68f4cefe
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
+import torch
 
+from ..data.generated.movers import Scenery, mover_scene
 from ..data.generated.scenes import generate_scenes
 from .calibration import CALIBRATION_CLIPS, Calibration, calibrate, corrected
 from .graphs import export_onnx
@@ -20,21 +22,22 @@ from .int8 import quantize
 from ..files import write_bytes, write_json
 from ..models.architecture import Architecture, PixelModel, weights_bytes
 from ..models.lite import LiteConfig
+from ..models.tracking import TrackingNetwork
 from ..runtime.backends import PRECISIONS
 from ..runtime.folder import OPSET, ModelFolder, anonymous, graph_name
+from ..tracking.history import HISTORY, MOTIONS, PATCH
 from ..training.loop import clip_logits
 from ..training.store import Run
-from ..video.geometry import Geometry
 
-# %% ../../nbs/api/deploy/saving.ipynb #b4b6e68a
+# %% ../../nbs/api/deploy/saving.ipynb #4e80ed3a
 def write_graphs(
     model: PixelModel, folder: ModelFolder, precision: str, opset: int = OPSET
 ) -> list[Path]:
     """Export a folder's model in one precision."""
     graphs = {}
-    for kind in ("model", "stream") if folder.streams else ("model",):
-        graph = export_onnx(model, precision == "fp16", opset, stream=kind == "stream")
-        if precision == "int8":
+    for kind in folder.graph_kinds:
+        graph = export_onnx(model, precision == "fp16", opset, kind)
+        if precision == "int8" and kind != "namer":
             found = Calibration(*folder.arrays("calibration.npz", "ranges", "corrections"))
             if opset == OPSET:
                 for_cpu = quantize(corrected(graph, found), found.ranges, cpu=True)
@@ -45,18 +48,34 @@ def write_graphs(
         write_bytes(folder.path / name, content)
     return [folder.path / name for name in graphs]
 
-# %% ../../nbs/api/deploy/saving.ipynb #5c552a8d
+# %% ../../nbs/api/deploy/saving.ipynb #ae5f8deb
 _REFERENCE_CLIPS = 8
 _REFERENCE_BYTES = 4_000_000
 
 
-def _reference_clips(geometry: Geometry) -> np.ndarray:
+def _clip_reference(model: PixelModel) -> dict[str, np.ndarray]:
+    geometry = model.architecture
     count = int(np.clip(_REFERENCE_BYTES // np.prod(geometry.clip_shape), 1, _REFERENCE_CLIPS))
     squares = generate_scenes(count, geometry.frames, max(geometry.sides)).clips.frames
     width, height = geometry.sides
-    return np.ascontiguousarray(squares[:, :, :height, :width])
+    clips = np.ascontiguousarray(squares[:, :, :height, :width])
+    return {"clips": clips, "logits": clip_logits(model, clips).numpy()}
 
 
+@torch.no_grad()
+def _tracking_reference(network: TrackingNetwork) -> dict[str, np.ndarray]:
+    random = np.random.default_rng(0)
+    scenery = Scenery(random, photographs=[], sheets=2)
+    planes = np.stack([mover_scene(random, scenery)[0] for _ in range(_REFERENCE_CLIPS // 2)])
+    arrays = {"clips": planes, "logits": network.eval().finder(torch.from_numpy(planes)).numpy()}
+    if network.namer:
+        arrays["patches"] = generate_scenes(2, HISTORY, PATCH).clips.frames[:]
+        arrays["motions"] = random.standard_normal((2, HISTORY, MOTIONS), np.float32)
+        inputs = (torch.from_numpy(arrays[name]) for name in ("patches", "motions"))
+        arrays["names"] = network.namer(*inputs).numpy()
+    return arrays
+
+# %% ../../nbs/api/deploy/saving.ipynb #a80fc5bc
 def write_model(
     model: PixelModel,
     folder: ModelFolder,
@@ -67,17 +86,21 @@ def write_model(
     folder.write_config()
     write_json(folder.path / "split.json", [])
     write_bytes(folder.path / "weights.safetensors", weights_bytes(model))
-    clips = _reference_clips(folder.geometry)
-    logits = clip_logits(model, clips).numpy()
-    folder.write_arrays("reference.npz", {"clips": clips, "logits": logits})
+    network = model.network
+    reference = (
+        _tracking_reference(network)
+        if isinstance(network, TrackingNetwork)
+        else _clip_reference(model)
+    )
+    folder.write_arrays("reference.npz", reference)
     if "int8" in precisions:
-        calibration = calibrate(export_onnx(model), chain(sample, clips))
+        calibration = calibrate(export_onnx(model), chain(sample, reference["clips"]))
         folder.write_arrays("calibration.npz", vars(calibration))
     for precision in precisions:
         write_graphs(model, folder, precision)
     return folder
 
-# %% ../../nbs/api/deploy/saving.ipynb #44389579
+# %% ../../nbs/api/deploy/saving.ipynb #e75a3a66
 def planned_folder(
     path: Path, config: Architecture, classes: Iterable[str], background: str | None
 ) -> ModelFolder:
@@ -93,10 +116,9 @@ def save_run(
     """Finish a run, and write its model to `path`. Only our own networks have stream graphs."""
     data = run.data
     record = run.finish()
-    folder = planned_folder(path, run.architecture, data.train.classes, data.background)
+    folder = planned_folder(path, run.architecture, data.classes, data.background)
     training = {"data": data.name, "run": record["key"], "history": record["history"]}
     folder = replace(folder, training=training, streams=streams and folder.streams)
-    sample = data.train.balanced_sample(CALIBRATION_CLIPS).frames
-    write_model(run.model(), folder, (sample[each] for each in range(len(sample))), precisions)
+    write_model(run.model(), folder, run.new_task().sample(CALIBRATION_CLIPS), precisions)
     write_json(path / "split.json", anonymous(data.split))
     return folder

@@ -66,6 +66,8 @@ def profile_machine(
     models, absent = load_all(folder.path, threads, [backend] if backend else BACKENDS)
     if not models:
         raise InputError(next(iter(absent.values())))
+    if data and folder.tracks:
+        raise InputError("a tracking model is timed on generated ground: leave out --data")
     if data:
         from lite_temporalvit.data.sources import NAMES, load_held_out
 

@@ -14,10 +14,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..errors import InputError
+from .evaluate_tracks import TrackEvaluation, score_tracking
 from ..metrics.accuracy import Scores, score
 from ..metrics.alarms import Alarms, Watched, score_alarms
 from ..progress import stage
-from ..results import Result, html_picture, html_text, table
+from ..results import Part, Tables, html_picture
 from ..runtime.events import EventDetector
 from ..runtime.loading import ModelOrFolder, loaded
 from ..runtime.model import Model
@@ -37,9 +38,7 @@ def clip_probabilities(model: Model, clips: "Clips") -> np.ndarray:
 
 
 def score_model(model: Model, clips: "Clips") -> Scores:
-    if unknown := [name for name in clips.classes if name not in model.classes]:
-        remedy = "use data with the model's classes"
-        raise InputError(f"the model knows {model.classes}, not {unknown}: {remedy}")
+    model.check_classes(clips.classes)
     labels = np.array([*map(model.classes.index, clips.classes)])[clips.labels]
     return score(clip_probabilities(model, clips), labels, model.classes, clips.videos)
 
@@ -66,24 +65,9 @@ def _alarms(model: Model, recordings: Sequence["Recording"], smooth: float) -> l
 
 # %% ../../nbs/api/jobs/evaluate.ipynb #a6cca612
 _VIDEOS_SHOWN = 10
-_Part = tuple[str, list[list[Any]], list[str]]  # a sentence, rows and their headings
 
 
-def _accuracy_part(scores: Scores, unit: str) -> _Part:
-    low, high = scores.top1_interval
-    summary = (
-        f"Top-1: {scores.top1:.1f}% of {scores.clips} {unit} (95% interval {low:.1f} to "
-        f"{high:.1f}; mean per class: {scores.mean_per_class:.1f}%; "
-        f"always the commonest class: {scores.majority_baseline:.1f}%)"
-    )
-    rows = [
-        [number, name, top1, *scores.confusion[number]]
-        for number, (name, top1) in enumerate(scores.per_class.items())
-    ]
-    return summary, rows, ["", "true class", "top-1 %", *(f"as {row[0]}" for row in rows)]
-
-
-def _alarms_part(alarms: Sequence[Alarms]) -> _Part:
+def _alarms_part(alarms: Sequence[Alarms]) -> Part:
     rows = [
         [
             each.threshold,
@@ -107,7 +91,7 @@ def _alarms_part(alarms: Sequence[Alarms]) -> _Part:
 
 # %% ../../nbs/api/jobs/evaluate.ipynb #0b9c9f10
 @dataclass(frozen=True, repr=False)
-class Evaluation(Result, Scores):
+class Evaluation(Tables, Scores):
     """The scores of the clips and, for a model with a background class, its alarms."""
 
     alarms: list[Alarms] = field(default_factory=list)
@@ -124,10 +108,10 @@ class Evaluation(Result, Scores):
         confusion.insert(0, "top1", np.array(list(self.per_class.values()), float))
         return confusion
 
-    def _parts(self) -> Iterator[_Part]:
-        yield _accuracy_part(self, "clips")
+    def parts(self) -> Iterator[Part]:
+        yield self.part("clips")
         if self.per_video:
-            yield _accuracy_part(self.per_video, "videos")
+            yield self.per_video.part("videos")
         if self.videos:
             worst = sorted(self.videos.items(), key=lambda pair: pair[1]["top1"])[:_VIDEOS_SHOWN]
             rows = [[name, *each.values()] for name, each in worst]
@@ -135,20 +119,11 @@ class Evaluation(Result, Scores):
         if self.alarms:
             yield _alarms_part(self.alarms)
 
-    def __str__(self) -> str:
-        return "\n\n".join(
-            f"{text}\n\n{table(rows, headings)}" for text, rows, headings in self._parts()
-        )
-
     def _repr_html_(self) -> str:
         from lite_temporalvit.plots.figures import confusion_matrix, rendered
 
-        first, *others = (
-            html_text(text) + table(rows, headings, html=True)
-            for text, rows, headings in self._parts()
-        )
         matrix = rendered(confusion_matrix(self.confusion, list(self.per_class)), dpi=75)
-        return "".join([first, html_picture(matrix, "The confusion matrix"), *others])
+        return super()._repr_html_() + html_picture(matrix, "The confusion matrix")
 
 # %% ../../nbs/api/jobs/evaluate.ipynb #cef94c75
 def evaluate(
@@ -158,28 +133,41 @@ def evaluate(
     precision: str | None = None,
     backend: str | None = None,
     smooth: float = 0,
+    size: int | None = None,
     source_fps: float | None = None,
     skip_unreadable: bool = False,
-) -> Evaluation:
+) -> Evaluation | TrackEvaluation:
     """Score a model on held-out footage.
 
     Args:
-        model: a folder that training wrote, or scenes-motion; in Python, also a loaded model
-        data: a folder of class folders, a table of labels, cifar10, scenes or scenes-motion
+        model: a folder that training wrote, movers or scenes-motion; in Python, also a loaded model
+        data: class folders, a table of labels, boxes, cifar10, scenes or scenes-motion
         precision: fp32 (the default, unless the model is loaded in another), fp16 or int8
         backend: auto, openvino, onnxruntime, torch, torch-cuda, cuda-graph or tensorrt
         smooth: for alarms, average the answers over so many seconds
+        size: a tracking model's longer side in pixels
         source_fps: the rate of frame folders and of raw streams
         skip_unreadable: go on without unreadable or too short videos
     """
     from lite_temporalvit.data.footage import FootageOptions
     from lite_temporalvit.data.sources import data_source, load_held_out
 
-    model = loaded(model, precision=precision, backend=backend)
+    model = loaded(model, precision=precision, backend=backend, size=size)
     options = FootageOptions(
         background=model.background, source_fps=source_fps, skip_unreadable=skip_unreadable
     )
     with stage("reading"):
+        if model.folder.tracks:
+            from lite_temporalvit.data.tracks import held_out_videos
+
+            if smooth:
+                raise InputError(
+                    "a track's answers are averaged over its life already: leave out --smooth"
+                )
+            videos = held_out_videos(
+                data_source(data), model.geometry, options, model.folder.split()
+            )
+            return score_tracking(model, videos)
         held = load_held_out(data_source(data), model.geometry, options, model.folder.split())
         has_alarms = bool(model.background and held.recordings)
         if smooth and not has_alarms:

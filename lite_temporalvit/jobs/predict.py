@@ -5,17 +5,17 @@
 # %% auto #0
 __all__ = ['Predictions', 'predict']
 
-# %% ../../nbs/api/jobs/predict.ipynb #57ec8b17
+# %% ../../nbs/api/jobs/predict.ipynb #12b96f0d
 import math
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, islice, takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
 from .watch import Sources, UnreadSources, find_sources, watch
@@ -24,33 +24,30 @@ from ..progress import stage, tell
 from ..results import Result, html_picture, html_text
 from ..runtime.folder import ModelFolder
 from ..runtime.loading import ModelOrFolder, folder_of
-from ..runtime.records import Answer, Event, Record
-from ..video.files import pictures, read_frames
-from ..video.geometry import GAP_INTERVALS
+from ..runtime.records import Answer, Event, Record, Tracks
+from ..video.files import pictures
+from ..video.geometry import GAP_INTERVALS, TrackingGeometry
 
 if TYPE_CHECKING:
     import pandas as pd
     from IPython.display import Video
 
-# %% ../../nbs/api/jobs/predict.ipynb #8d66cd5e
-_PREVIEW_SIDE = 640
+# %% ../../nbs/api/jobs/predict.ipynb #2311eb88
+_PREVIEW = TrackingGeometry(size=640)  # which keeps a picture's shape
 _PREVIEW_SECONDS = 60
 
 
 def _write_preview(
     file: Path,
-    answers: list[Answer],
+    answers: list[Answer | Tracks],
     fps: float,
     source_fps: float | None,
     start: float,
     end: float,
 ) -> None:
     source = answers[0].source
-    height, width, _ = next(read_frames(source)).shape
-    scale = min(1, _PREVIEW_SIDE / max(width, height))
-    sides = (max(2, round(width * scale)), max(2, round(height * scale)))
     frames = [each.frame for each in answers]
-    with closing(Annotator(file, sides)) as annotator:
+    with closing(Annotator(file, _PREVIEW)) as annotator:
         for picture in takewhile(lambda each: each.time <= end, pictures(source, source_fps, fps)):
             if picture.time >= start:
                 latest = answers[max(0, bisect_right(frames, picture.number) - 1)]
@@ -58,22 +55,25 @@ def _write_preview(
                     latest.frame <= picture.number
                     and picture.time - latest.time < GAP_INTERVALS / fps
                 )
-                annotator.caption = latest.caption if fresh else ""
+                annotator.answer = latest if fresh else None
                 annotator(replace(picture, time=picture.time - start))
 
-# %% ../../nbs/api/jobs/predict.ipynb #552b3caa
+# %% ../../nbs/api/jobs/predict.ipynb #db039d4d
 _ANSWER_COLUMNS = {"source": str, "frame": int, "time": float, "label": object, "confidence": float}
 _EVENT_COLUMNS = {"source": str, "label": str, "start": float, "end": float, "confidence": float}
 _TIMELINES_SHOWN = 4
+_BOX = ("x", "y", "width", "height")
+_TRACK_COLUMNS = {"source": str, "frame": int, "time": float, "id": int, "label": str}
+_TRACK_COLUMNS |= dict.fromkeys(("confidence", *_BOX, "heading", "speed"), float)
 
 
-def _frame(records: Sequence[Record], columns: dict[str, type]) -> "pd.DataFrame":
+def _frame(rows: Iterable[dict[str, Any]], columns: dict[str, type]) -> "pd.DataFrame":
     import pandas as pd
 
-    rows = [[getattr(record, name) for name in columns] for record in records]
-    return pd.DataFrame(rows, columns=list(columns)).astype(columns)
+    whole = [row | dict(zip(_BOX, row.get("box") or (), strict=False)) for row in rows]
+    return pd.DataFrame(whole, columns=list(columns)).astype(columns)
 
-
+# %% ../../nbs/api/jobs/predict.ipynb #bbcd865b
 @dataclass(frozen=True, repr=False)
 class Predictions(Result):
     records: list[Record]
@@ -82,32 +82,44 @@ class Predictions(Result):
     _source_fps: float | None
 
     @cached_property
-    def _answers(self) -> list[Answer]:
-        return [each for each in self.records if isinstance(each, Answer)]
+    def _answers(self) -> list[Any]:
+        return [each for each in self.records if isinstance(each, Answer | Tracks)]
 
     @cached_property
     def _events(self) -> list[Event]:
         return [each for each in self.records if isinstance(each, Event) and each.end is not None]
 
     @cached_property
+    def _rows(self) -> list[dict[str, Any]]:
+        if self._folder.tracks:
+            return [
+                vars(each) | vars(track) for each in self._answers for track in each.tracks or []
+            ]
+        return [dict(vars(each)) for each in self._answers]
+
+    @cached_property
     def probabilities(self) -> "pd.DataFrame":
         """A column for each class, and a row for each of `answers`."""
         import pandas as pd
 
-        rows = [each.probabilities or {} for each in self._answers]
+        rows = [row["probabilities"] or {} for row in self._rows]
         return pd.DataFrame(rows, columns=self._folder.classes, dtype=float)
 
     @cached_property
     def answers(self) -> "pd.DataFrame":
-        """A row for each window, with each class's probability as `p_` and its name."""
+        """A row for each window, or each track in each frame. `p_` columns are probabilities."""
         paired = any("answered_by" in each.to_dict() for each in self._answers[:1])
-        columns = _ANSWER_COLUMNS | ({"answered_by": object} if paired else {})
-        return _frame(self._answers, columns).join(self.probabilities.add_prefix("p_"))
+        columns = _TRACK_COLUMNS if self._folder.tracks else _ANSWER_COLUMNS
+        columns = columns | ({"answered_by": object} if paired else {})
+        return _frame(self._rows, columns).join(self.probabilities.add_prefix("p_"))
 
     @cached_property
     def events(self) -> "pd.DataFrame":
         """A row for each event."""
-        return _frame(self._events, _EVENT_COLUMNS)
+        of_tracks: dict[str, type] = {"id": int} | dict.fromkeys(_BOX, float)
+        return _frame(
+            map(vars, self._events), _EVENT_COLUMNS | (of_tracks if self._folder.tracks else {})
+        )
 
     def to_frame(self) -> "pd.DataFrame":
         return self.answers
@@ -139,23 +151,28 @@ class Predictions(Result):
 
     def __str__(self) -> str:
         videos = len({each.source for each in self._answers})
-        counts = f"{len(self._answers):,} answers and {len(self._events)} events in {videos} video"
+        tracks = len({(row["source"], row.get("id")) for row in self._rows})
+        found = f"{tracks:,} tracks" if self._folder.tracks else f"{len(self._answers):,} answers"
+        counts = f"{found} and {len(self._events)} events in {videos} video"
         return "\n".join([f"{counts}{'s' * (videos != 1)}.", *self.problems])
 
     def _repr_html_(self) -> str:
-        from lite_temporalvit.plots.figures import rendered, timeline
+        from lite_temporalvit.plots.figures import rendered, timeline, track_timeline
 
         parts = [html_text(str(self))]
         for source, rows in islice(self.answers.groupby("source", sort=False), _TIMELINES_SHOWN):
-            lines = self.probabilities.loc[rows.index].set_axis(rows.time)
-            figure = timeline(
-                lines, self.events[self.events.source == source], 1 / self._folder.geometry.fps
-            )
+            if self._folder.tracks:
+                figure = track_timeline(rows)
+            else:
+                lines = self.probabilities.loc[rows.index].set_axis(rows.time)
+                figure = timeline(
+                    lines, self.events[self.events.source == source], 1 / self._folder.geometry.fps
+                )
             picture = rendered(figure, title=Path(str(source)).name, dpi=80)
-            parts.append(html_picture(picture, "Each class's probability over time"))
+            parts.append(html_picture(picture, "The answers over time"))
         return "".join(parts) + (self.events.round(2)._repr_html_() if self._events else "")
 
-# %% ../../nbs/api/jobs/predict.ipynb #07696764
+# %% ../../nbs/api/jobs/predict.ipynb #97634749
 def predict(
     model: ModelOrFolder,
     source: Sources,
@@ -163,6 +180,8 @@ def predict(
     threshold: float | None = None,
     smooth: float = 0,
     annotate: str | Path | None = None,
+    mot: str | Path | None = None,
+    size: int | None = None,
     source_fps: float | None = None,
     precision: str | None = None,
     backend: str | None = None,
@@ -175,11 +194,13 @@ def predict(
     One bad video among several does not cost the others: it is named, and listed in `problems`.
 
     Args:
-        model: a loaded model, a folder that training wrote, or scenes-motion
+        model: a loaded model, a folder that training wrote, movers or scenes-motion
         source: a video, a folder of frames or of videos, or a list of those
         threshold: also report events of at least this confidence
         smooth: average the answers over so many seconds
         annotate: also write the video with its answers, to this new .mp4 or .mkv file
+        mot: also write a tracking model's tracks to this new file, in MOTChallenge's format
+        size: a tracking model's longer side in pixels; larger finds smaller targets, more slowly
         source_fps: the rate of frame folders and of raw streams
         precision: fp32 (the default, unless the model is loaded in another), fp16 or int8
         backend: auto, openvino, onnxruntime, torch, torch-cuda, cuda-graph or tensorrt
@@ -196,6 +217,8 @@ def predict(
         threshold=threshold,
         smooth=smooth,
         annotate=annotate,
+        mot=mot,
+        size=size,
         source_fps=source_fps,
         precision=precision,
         backend=backend,

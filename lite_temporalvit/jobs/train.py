@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['train']
 
-# %% ../../nbs/api/jobs/train.ipynb #6ac3a5ba
+# %% ../../nbs/api/jobs/train.ipynb #a05a0bcb
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -15,12 +15,14 @@ from typing import TYPE_CHECKING, Any, cast
 from ..errors import InputError, check_new_folder
 from ..files import publish, scratch_folder, write_bytes, write_json
 from .evaluate import score_model
+from .evaluate_tracks import score_tracking
+from ..metrics.accuracy import Scores
 from ..places import cache_dir
 from ..progress import stage, tell
 from ..runtime.folder import ModelFolder, anonymous
 from ..runtime.loading import ModelOrFolder, folder_of, load
 from ..runtime.model import Model
-from ..video.geometry import Region, Size
+from ..video.geometry import Region, Size, TrackingGeometry
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,19 +32,20 @@ if TYPE_CHECKING:
     from lite_temporalvit.training.recipe import Recipe
     from lite_temporalvit.training.store import Run
 
-# %% ../../nbs/api/jobs/train.ipynb #6da552e2
+# %% ../../nbs/api/jobs/train.ipynb #dc420374
 def _announce(run: "Run") -> None:
     data = run.data
     sides = Counter(each["split"] for each in data.split)
     videos = ", ".join(f"{count} {side}" for side, count in sides.items())
-    tell(
-        f"{len(data.train.classes)} classes, {len(data.train):,} training clips."
-        + (f" Videos: {videos}." if videos else "")
-    )
+    tell(f"Classes: {len(data.classes)}." + (f" Videos: {videos}." if videos else ""))
     geometry = run.architecture.geometry
-    tell(f"A clip is {geometry}: a window of {geometry.seconds:.2f} seconds.")
-    if data.train.stills:
-        tell("Its frames are unrelated stills, so there is no motion to learn.")
+    if isinstance(geometry, TrackingGeometry):
+        tell(f"A tracking model, on {geometry}.")
+    else:
+        window = f"a window of {geometry.seconds:.2f} seconds"
+        tell(f"{len(data.train):,} training clips, each {geometry}: {window}.")
+        if data.train.stills:
+            tell("Their frames are unrelated stills, so there is no motion to learn.")
     if any(each.get("pictures") for each in data.split):
         tell(f"Without --source-fps, a frame folder is read as {geometry.fps:g} pictures a second.")
 
@@ -64,39 +67,56 @@ def _holds(out: Path, run: "Run") -> bool:
     check_new_folder(out, "choose another --out, or remove it")
     return False
 
-# %% ../../nbs/api/jobs/train.ipynb #147d63d1
-def _write_folder(run: "Run", path: Path, inherited: list[dict[str, Any]]) -> None:
-    import pandas as pd
-
-    from lite_temporalvit.deploy.saving import save_run
-    from lite_temporalvit.plots.figures import (
-        confusion_matrix,
-        contact_sheet,
-        learning_curves,
-        rendered,
-    )
-
+# %% ../../nbs/api/jobs/train.ipynb #bfea02aa
+def _final_scores(run: "Run", path: Path) -> tuple[dict[str, Any], Scores | None]:
+    """For the model's config, and for its confusion matrix."""
     data = run.data
-    folder = save_run(run, path)
-    write_json(path / "split.json", anonymous(data.split) + inherited)
-    scores = {"fp32": score_model(load(path), data.test)}
+    model = load(path)
+    if model.folder.tracks:
+        found = score_tracking(model, data.test)
+        summary = f"On {len(found.videos)} {data.roles[1]} videos: {found.summary}."
+        return {
+            "summary": summary,
+            "f1": found.to_dict()["f1"],
+            "top1": found.top1,
+        }, found.per_video
+    scores = {"fp32": score_model(model, data.test)}
     try:
         scores["int8"] = score_model(load(path, "int8"), data.test)
     except InputError:
         tell("This network strays too far in INT8, so it will load only in FP32 and FP16.")
     top1 = {precision: each.top1 for precision, each in scores.items()}
-    final = {"role": data.roles[1], "clips": len(data.test), "top1": top1}
+    return {"role": data.roles[1], "clips": len(data.test), "top1": top1}, scores["fp32"]
+
+# %% ../../nbs/api/jobs/train.ipynb #5b2e5288
+def _write_folder(run: "Run", path: Path, parent: ModelFolder | None) -> None:
+    import pandas as pd
+
+    from lite_temporalvit.deploy.saving import save_run
+    from lite_temporalvit.plots import figures
+
+    data = run.data
+    folder = save_run(run, path)
+    inherited = [each for each in parent.split() if each["split"] == "train"] if parent else []
+    write_json(path / "split.json", anonymous(data.split) + inherited)
+    final, scores = _final_scores(run, path)
     replace(folder, training=folder.training | {"scores": final}).write_config()
-    figures = {
-        path / "learning_curve.png": learning_curves(pd.DataFrame(run.history()), data.roles[0]),
-        path / "confusion_matrix.png": confusion_matrix(scores["fp32"].confusion, folder.classes),
-        run.folder / "contact_sheet.png": contact_sheet(data.train),
+    drawn = {
+        path / "learning_curve.png": figures.learning_curves(
+            pd.DataFrame(run.history()), data.roles[0]
+        ),
+        run.folder / "contact_sheet.png": figures.contact_sheet(run.new_task().shown()),
     }
-    for file, figure in figures.items():
-        write_bytes(file, rendered(figure))
+    if scores:
+        unit = "Videos" if folder.tracks else "Clips"
+        drawn[path / "confusion_matrix.png"] = figures.confusion_matrix(
+            scores.confusion, list(scores.per_class), unit
+        )
+    for file, figure in drawn.items():
+        write_bytes(file, figures.rendered(figure))
     write_json(run.folder / "videos.json", data.split)
 
-# %% ../../nbs/api/jobs/train.ipynb #039f6dc2
+# %% ../../nbs/api/jobs/train.ipynb #c78bf082
 def train(
     data: "str | Path | pd.DataFrame",
     out: str | Path,
@@ -104,6 +124,7 @@ def train(
     preset: "str | Architecture | nn.Module | None" = None,
     recipe: "str | Recipe | None" = None,
     start_from: ModelOrFolder | None = None,
+    track: bool = False,
     frames: int | None = None,
     size: Size | None = None,
     fps: float | None = None,
@@ -125,11 +146,12 @@ def train(
     writes the folder, and the others return None.
 
     Args:
-        data: a folder of class folders, a table of labels, cifar10, scenes or scenes-motion
+        data: class folders, a table of labels or boxes, a gt.txt, CVAT's XML, or a named set
         out: a new folder for the model
         preset: edge (the default) or paper; in Python, also a config or an nn.Module
         recipe: edge or paper, by default the preset's own; in Python, also a Recipe
         start_from: fine-tune this model, keeping its frames, size, rate, region and background
+        track: with no boxes, learn to name the tracks that movers finds; for small targets
         frames: how many make a clip, by default the preset's
         size: a frame's side in pixels, or its width and height, by default the preset's
         fps: the model's frames a second, by default the preset's
@@ -147,35 +169,50 @@ def train(
     """
     from lite_temporalvit.data.footage import FootageOptions
     from lite_temporalvit.data.sources import data_source
+    from lite_temporalvit.data.tracks import boxes_in
     from lite_temporalvit.training.device import choose_device, from_first, joined, rank_and_count
     from lite_temporalvit.training.plan import Start, plan_recipe, plan_run
+    from lite_temporalvit.training.track_task import plan_tracking_run, tracking_recipe
 
     out = Path(out).expanduser().resolve()
     if not (out / "config.json").exists():
         check_new_folder(out, "choose another --out, or remove it")
         TemporaryFile(dir=next(filter(Path.exists, out.parents))).close()  # unwritable fails now
-    source = data_source(data)
+    source = data_source(data, also=["movers"])
     parent = None if start_from is None else folder_of(start_from)
-    stills = frames == 1 or (isinstance(source, str) and source == "cifar10")
-    start = Start.of(preset, parent, stills).seeing(frames=frames, size=size, fps=fps)
-    changes: dict[str, Any] = {
-        "epochs": epochs,
-        "lr": lr,
-        "batch": batch,
-        "augment": augment,
-        "mirror": mirror,
-    }
-    schedule = plan_recipe(start.config, recipe, fine_tuning=parent is not None, **changes)
     options = FootageOptions(roi, background, source_fps, mirror, skip_unreadable)
+    changes: dict[str, Any] = {"epochs": epochs, "lr": lr, "batch": batch}
+    name = source if isinstance(source, str) else None
 
     with joined(choose_device(device)), stage("reading"):
-        run = plan_run(start, source, options, schedule, seed, device)
+        boxed = boxes_in(source)
+        if boxed or track or name == "movers" or (parent and parent.tracks):
+            unused = {
+                "preset": preset,
+                "frames": frames,
+                "roi": roi,
+                "mirror": mirror or None,
+                "no-augment": None if augment else True,
+            }
+            if given := [option for option, value in unused.items() if value is not None]:
+                raise InputError(f"--{given[0]} does not apply to a tracking model: leave it out")
+            schedule = tracking_recipe(source, bool(boxed), recipe, **changes)
+            run = plan_tracking_run(
+                source, boxed, parent, {"size": size, "fps": fps}, options, schedule, seed, device
+            )
+        else:
+            start = Start.of(preset, parent, stills=frames == 1 or name == "cifar10")
+            start = start.seeing(frames=frames, size=size, fps=fps)
+            changes |= {"augment": augment, "mirror": mirror, "fine_tuning": parent is not None}
+            run = plan_run(
+                start, source, options, plan_recipe(start.config, recipe, **changes), seed, device
+            )
         leads = rank_and_count()[0] == 0
         if not from_first(leads and _holds(out, run)):
             _announce(run)
             run.train()
             if leads:
                 with stage("exporting"), scratch_folder(cache_dir()) as draft:
-                    _write_folder(run, draft, start.trained_videos)
+                    _write_folder(run, draft, parent)
                     publish(draft, out)
     return load(out) if leads else cast(Model, None)

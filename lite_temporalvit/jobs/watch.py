@@ -5,22 +5,22 @@
 # %% auto #0
 __all__ = ['Sources', 'Records', 'find_sources', 'UnreadSources', 'watch']
 
-# %% ../../nbs/api/jobs/watch.ipynb #4637fe8f
+# %% ../../nbs/api/jobs/watch.ipynb #e069cd7c
 import math
 import time
 from collections.abc import Generator, Iterable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from ..errors import InputError
 from ..plots.annotate import Annotator
-from ..runtime.events import EventDetector
+from ..runtime.events import EventDetector, TrackEvents
 from ..runtime.failsafe import FailSafePair, PairAnswer
 from ..runtime.folder import ModelFolder
-from ..runtime.loading import ModelOrFolder, folder_of, loaded
-from ..runtime.records import Answer, Event, Record, Status, StatusWatch
+from ..runtime.loading import ModelOrFolder, folder_of, loaded, resized
+from ..runtime.records import Answer, Event, Record, Status, StatusWatch, Tracks
 from ..runtime.stream import Stream
 from ..video.addresses import STANDARD_INPUT, Address, live_address
 from ..video.files import check_source_fps, no_clip, pictures
@@ -49,33 +49,43 @@ def find_sources(sources: Sources, source_fps: float | None = None) -> list[Path
         raise InputError("give a video, a folder or a live address, or a list of them")
     return [each for source in listed for each in _expand(source, source_fps)]
 
-# %% ../../nbs/api/jobs/watch.ipynb #7d43d3ed
+# %% ../../nbs/api/jobs/watch.ipynb #16c3801d
 @dataclass
 class _Reader:
     folder: ModelFolder
     stream: Stream[Any]
-    detector: EventDetector
+    detector: Any  # an `EventDetector`, or `TrackEvents`
     annotator: Annotator | None
+    mot: TextIO | None
     source_fps: float | None
     last_answer: float = -math.inf
 
-    def _answer(self, sample: Sample, result: Any, dead: bool) -> tuple[Answer, list[Event]]:
-        paired = result if isinstance(result, PairAnswer) else PairAnswer(result, None)
-        if paired.probabilities is None:
-            return Answer(sample.number, sample.time, None, None, None), []
-        self.last_answer = time.monotonic()
-        smoothed, events = self.detector.push(sample.time, paired.probabilities, silenced=dead)
-        named = dict(zip(self.folder.classes, smoothed.tolist(), strict=True))
-        label = self.folder.classes[smoothed.argmax()]
-        return Answer(
-            sample.number, sample.time, label, named[label], named, paired.answered_by
-        ), events
+    def _answer(
+        self, sample: Sample, result: Any, dead: bool
+    ) -> tuple[Answer | Tracks, list[Event]]:
+        who = None
+        if isinstance(result, PairAnswer):
+            who = result.answered_by
+            result = result.tracks if self.folder.tracks else result.probabilities
+        events: list[Event] = []
+        if result is not None:
+            self.last_answer = time.monotonic()
+            result, events = self.detector.push(sample.time, result, silenced=dead)
+        if self.folder.tracks:
+            return Tracks(sample.number, sample.time, result, who), events
+        if result is None:
+            return Answer(sample.number, sample.time, None, None, None), events
+        named = dict(zip(self.folder.classes, result.tolist(), strict=True))
+        label = self.folder.classes[result.argmax()]
+        return Answer(sample.number, sample.time, label, named[label], named, who), events
 
     def _records(self, sample: Sample, dead: bool = False) -> list[Record]:
-        result = self.stream.push(sample.pixels, sample.time)
+        result = self.stream.push(sample.pixels, sample.time, sample.source_sides)
         answer, events = (None, []) if result is None else self._answer(sample, result, dead)
         if self.annotator:
-            self.annotator.caption = answer.caption if answer else ""
+            self.annotator.answer = answer
+        if self.mot and isinstance(answer, Tracks):
+            self.mot.write(answer.to_mot())
         return [answer, *events] if answer else []
 
     def file(self, path: Path) -> Records:
@@ -139,7 +149,26 @@ class UnreadSources(InputError):
         super().__init__("; ".join(problems.values()))
         self.problems = problems
 
-# %% ../../nbs/api/jobs/watch.ipynb #06160969
+# %% ../../nbs/api/jobs/watch.ipynb #292c95d2
+def _detector(
+    folder: ModelFolder, threshold: float | None, smooth: float
+) -> EventDetector | TrackEvents:
+    if not folder.tracks:
+        return EventDetector(
+            folder.classes, folder.background, folder.geometry.fps, threshold, smooth
+        )
+    if smooth:
+        raise InputError("a track's answers are averaged over its life already: leave out --smooth")
+    return TrackEvents(folder.background, threshold)
+
+
+def _new_file(path: str | Path) -> TextIO:
+    if (file := Path(path).expanduser()).exists():
+        raise InputError(f"{file} already exists: choose another name, or remove it")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    return file.open("x", buffering=1, encoding="utf-8")
+
+# %% ../../nbs/api/jobs/watch.ipynb #8cb59e01
 def watch(
     model: ModelOrFolder,
     source: Sources,
@@ -147,6 +176,8 @@ def watch(
     threshold: float | None = None,
     smooth: float = 0,
     annotate: str | Path | None = None,
+    mot: str | Path | None = None,
+    size: int | None = None,
     source_fps: float | None = None,
     precision: str | None = None,
     backend: str | None = None,
@@ -154,16 +185,18 @@ def watch(
     fail_safe: bool = False,
     deadline: float | None = None,
 ) -> Records:
-    """Classify files or a live feed, and yield each `Answer`, `Event` and `Status` as it comes.
+    """Classify files or a live feed, and yield each answer, event and status as it comes.
 
     A bad file is named after the others are done.
 
     Args:
-        model: a folder that training wrote, or scenes-motion; in Python, also a loaded model
+        model: a folder that training wrote, movers or scenes-motion; in Python, also a loaded model
         source: a file, a folder, camera:0, - or an address; or several files and folders
         threshold: also report events of at least this confidence
         smooth: average the answers over so many seconds
         annotate: also write the video with its answers, to this new .mp4 or .mkv file
+        mot: also write a tracking model's tracks to this new file, in MOTChallenge's format
+        size: a tracking model's longer side in pixels; larger finds smaller targets, more slowly
         source_fps: the rate of frame folders and of raw streams, or the one to ask of a camera
         precision: fp32 (the default, unless the model is loaded in another), fp16 or int8
         backend: auto, openvino, onnxruntime, torch, torch-cuda, cuda-graph or tensorrt
@@ -171,30 +204,38 @@ def watch(
         fail_safe: run a primary and a backup process
         deadline: the seconds in which the pair must answer, by default one frame's
     """
-    folder = folder_of(model)
+    folder = resized(folder_of(model), size)
     sources = find_sources(source, source_fps)
     files = [each for each in sources if isinstance(each, Path)]
-    if len(sources) > 1 and (annotate or files != sources):
-        raise InputError("a live source, or --annotate, takes one source: run one command for each")
+    if len(sources) > 1 and (annotate or mot or files != sources):
+        raise InputError(
+            "a live source, --annotate or --mot takes one source: run one command for each"
+        )
     if deadline is not None and not fail_safe:
         raise InputError("--deadline is for the fail-safe pair: add --fail-safe")
+    if mot and not folder.tracks:
+        raise InputError("--mot writes tracks, and this is not a tracking model: leave it out")
     check_source_fps(source_fps, files)
-    detector = EventDetector(
-        folder.classes, folder.background, folder.geometry.fps, threshold, smooth
-    )
-    running: dict[str, Any] = {"precision": precision, "backend": backend, "threads": threads}
+    detector = _detector(folder, threshold, smooth)
+    running: dict[str, Any] = {
+        "precision": precision,
+        "backend": backend,
+        "threads": threads,
+        "size": size,
+    }
     alone = None if fail_safe else loaded(model, **running).stream()
 
     def records() -> Records:
         problems = {}
         with ExitStack() as opened:
+            tracks_file = opened.enter_context(_new_file(mot)) if mot else None
             annotator = None
             if annotate:
                 annotator = opened.enter_context(closing(Annotator(Path(annotate).expanduser())))
             stream = alone or opened.enter_context(
                 FailSafePair(model, deadline=deadline, **running)
             )
-            reader = _Reader(folder, stream, detector, annotator, source_fps)
+            reader = _Reader(folder, stream, detector, annotator, tracks_file, source_fps)
             for each in sources:
                 try:
                     yield from _from_source(reader, each)

@@ -11,6 +11,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..results import Part
+
 # %% ../../nbs/api/metrics/accuracy.ipynb #9e5eade2
 @dataclass(frozen=True)
 class Scores:
@@ -26,6 +28,26 @@ class Scores:
     independent: int  # how many independent clips these are worth
     per_video: "Scores | None" = None  # a video's answer is the mean of its clips' probabilities
     videos: dict[str, dict[str, float]] | None = None  # the scores of each one's clips
+
+    def summary(self, unit: str) -> str:
+        low, high = self.top1_interval
+        return (
+            f"Top-1: {self.top1:.1f}% of {self.clips} {unit} (95% interval {low:.1f} to "
+            f"{high:.1f}; mean per class: {self.mean_per_class:.1f}%; "
+            f"always the commonest class: {self.majority_baseline:.1f}%)"
+        )
+
+    def part(self, unit: str) -> Part:
+        """The summary, and each class's confusions."""
+        rows = [
+            [number, name, top1, *self.confusion[number]]
+            for number, (name, top1) in enumerate(self.per_class.items())
+        ]
+        return (
+            self.summary(unit),
+            rows,
+            ["", "true class", "top-1 %", *(f"as {row[0]}" for row in rows)],
+        )
 
 
 def wilson(share: float, trials: int) -> tuple[float, float]:

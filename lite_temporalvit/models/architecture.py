@@ -32,11 +32,12 @@ class Architecture(Geometry):
     """The config of a network from float clips [B, T, 3, H, W] to logits [B, classes]."""
 
     family: ClassVar[str] = "custom"
+    fewest_classes: ClassVar[int] = 2
     classes: int = 10
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_whole_number("classes", self.classes, 2, MAX_CLASSES)
+        check_whole_number("classes", self.classes, self.fewest_classes, MAX_CLASSES)
 
     @property
     def geometry(self) -> Geometry:

@@ -4,12 +4,13 @@
 
 # %% auto #0
 __all__ = ['COLOURS', 'new_figure', 'rendered', 'learning_curves', 'confusion_matrix', 'frames_to_show', 'contact_sheet',
-           'timeline']
+           'timeline', 'track_timeline', 'track_evidence']
 
-# %% ../../nbs/api/plots/figures.ipynb #12f0914d
+# %% ../../nbs/api/plots/figures.ipynb #fe0e6537
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from io import BytesIO
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -50,7 +51,7 @@ def rendered(figure: Figure, kind: str = "png", title: str = "", dpi: int = 100)
         figure.savefig(content := BytesIO(), format=kind, dpi=dpi)
     return content.getvalue()
 
-# %% ../../nbs/api/plots/figures.ipynb #b030ef01
+# %% ../../nbs/api/plots/figures.ipynb #3602214a
 def learning_curves(history: pd.DataFrame, watched: str = "test") -> Figure:
     """Loss and accuracy by epoch. Where an epoch has several seeds: their mean, and their range."""
     held_out = {"label": f"{watched} clips", "marker": "s", "color": COLOURS[1]}
@@ -61,10 +62,13 @@ def learning_curves(history: pd.DataFrame, watched: str = "test") -> Figure:
             (losses, "test_loss", held_out),
             (accuracy, "top1", held_out),
         ]
-        for axes, column, style in lines:
+        accuracy.set_visible("top1" in history)
+        for axes, column, style in (line for line in lines if line[1] in history):
             sns.lineplot(history, x="epoch", y=column, errorbar=("pi", 100), ax=axes, **style)
             axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-        losses.set(xlabel="Epoch", ylabel="Cross-entropy loss (nats)")
+        losses.set(
+            xlabel="Epoch", ylabel="Cross-entropy loss (nats)" if "top1" in history else "Loss"
+        )
         accuracy.set(xlabel="Epoch", ylabel="Top-1 accuracy (%)")
     return figure
 
@@ -124,4 +128,47 @@ def timeline(probabilities: pd.DataFrame, events: pd.DataFrame, interval: float)
             axes.axvspan(event.start, event.end, color=colours.get(event.label, "0.5"), alpha=0.2)
         axes.set(xlabel="Time (s)", ylabel="Probability", ylim=(-0.03, 1.03))
         axes.legend(lines, names, loc="center left", bbox_to_anchor=(1, 0.5))
+    return figure
+
+# %% ../../nbs/api/plots/figures.ipynb #44003fc5
+_MOST_TRACKS = 20
+
+
+def track_timeline(tracks: pd.DataFrame) -> Figure:
+    """A bar for each of the longest tracks, from rows of `id`, `time` and `label`."""
+    lives = tracks.groupby("id").agg(
+        start=("time", "min"), end=("time", "max"), label=("label", "last")
+    )
+    lives = lives.loc[(lives.end - lives.start).nlargest(_MOST_TRACKS).index].sort_index()
+    colours = dict(zip(lives.label.unique(), cycle(COLOURS)))
+    with new_figure(10, 1 + 0.22 * len(lives)) as (figure, axes):
+        names = [f"{number} {label}" for number, label in lives.label.items()]
+        axes.barh(
+            names, lives.end - lives.start + 0.1, left=lives.start, color=lives.label.map(colours)
+        )
+        axes.set(xlabel="Time (s)", ylim=(len(lives) - 0.5, -0.5))
+    return figure
+
+
+def track_evidence(
+    boxed: np.ndarray, frame: np.ndarray, heat: np.ndarray, patches: np.ndarray
+) -> Figure:
+    """A frame with its tracks, the finder's scores over it, and one track's last patches."""
+    height, width, _ = frame.shape
+    with new_figure(12, 6 * min(1.3, height / width) + 2.4, 2, 2, height_ratios=[4, 1]) as (
+        figure,
+        grid,
+    ):
+        for axes in grid.flat:
+            axes.set_axis_off()
+        grid[0, 0].imshow(boxed)
+        grid[0, 1].imshow(frame.mean(axis=-1), cmap="gray", vmin=0, vmax=255)
+        area = (-0.5, width - 0.5, height - 0.5, -0.5)
+        grid[0, 1].imshow(
+            heat, "inferno", alpha=0.6, vmin=0, vmax=1, extent=area, interpolation="bilinear"
+        )
+        grid[1, 0].imshow(np.hstack(list(patches)), interpolation="nearest")
+        titles = ("The tracks", "Where the finder sees a target", "Under the track, frame by frame")
+        for axes, title in zip(grid.flat, titles, strict=False):
+            axes.set_title(title, fontsize="small")
     return figure

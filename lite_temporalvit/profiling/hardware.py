@@ -52,8 +52,8 @@ def _power(model: Model, clips: np.ndarray, seconds: float) -> dict[str, Any]:
     time.sleep(seconds / 2)  # lets the clocks, and the sensor's own average, come down
     idle = idle_watts(sensor, seconds)
     with model.engine.reserved():
-        sustain(model.predict, clips, seconds / 5, None)
-        busy = sustain(model.predict, clips, seconds, sensor)
+        sustain(*model.workload(clips), seconds / 5, None)
+        busy = sustain(*model.workload(clips), seconds, sensor)
     return {
         "power_sensor": source,
         "watts": busy.watts,
@@ -90,7 +90,7 @@ def profile_models(models: Sequence[Model], clips: np.ndarray, effort: Effort) -
     fastest = models[int(np.argmin([row["median_ms"] for row in rows]))]
     sensor, _ = find_sensor(on_gpu=fastest.engine.gpu is not None)
     with fastest.engine.reserved():
-        run = sustain(fastest.predict, clips, effort.sustained_seconds, sensor)
+        run = sustain(*fastest.workload(clips), effort.sustained_seconds, sensor)
     sustained = {
         "backend": fastest.backend,
         "precision": fastest.precision,
@@ -118,7 +118,9 @@ def report_own_memory(path: str, precision: str, threads: str, backend: str) -> 
 
     Thread(target=watch, daemon=True).start()
     model = load(path, precision, int(threads), backend)
-    model.predict(np.zeros((10, *model.clip_shape), np.uint8))
+    call, inputs = model.workload(model.folder.reference()[0])
+    for each in inputs[:10]:
+        call(each)
     samples.append(process.memory_info().rss)
     finished.set()
     print(

@@ -79,8 +79,8 @@ def time_predictions(models: Sequence[Model], clips: Any, plan: TimingPlan) -> l
     with ExitStack() as settings:
         for model in models:
             settings.enter_context(model.engine.reserved())
-        stopwatches = [wall_clock(model.predict) for model in models]
-        return measure(list(zip(stopwatches, inputs, strict=True)), plan)
+        work = [model.workload(own) for model, own in zip(models, inputs, strict=True)]
+        return measure([(wall_clock(call), own) for call, own in work], plan)
 
 # %% ../../nbs/api/profiling/latency.ipynb #cd24dbd9
 # Goes through a file, calling its argument with the number of each frame that it has finished.

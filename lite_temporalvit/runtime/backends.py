@@ -23,8 +23,8 @@ from ..errors import InputError
 # %% ../../nbs/api/runtime/backends.ipynb #9591ccfc
 PRECISIONS = ("fp32", "fp16", "int8")
 
-# Takes the next frame [H, W, 3], and gives probabilities for the window that ends with it.
-Step = Callable[[np.ndarray], np.ndarray]
+# Takes the next frame [H, W, 3], its time and its source's sides, and answers for that frame.
+Step = Callable[..., Any]
 
 
 class Backend:
@@ -38,6 +38,10 @@ class Backend:
 
     def __call__(self, clip: np.ndarray) -> np.ndarray:
         raise NotImplementedError
+
+    def run(self, *inputs: np.ndarray) -> np.ndarray:
+        """The first output of any graph, for inputs of any size that it takes."""
+        return self(*inputs)
 
     def probabilities(self, clip: np.ndarray) -> np.ndarray:
         """For a clip [T, H, W, 3]. A graph has its own softmax, which is quicker than this."""
@@ -72,7 +76,7 @@ def bound_step(run: Callable[[], object], arrays: dict[str, np.ndarray]) -> Step
     paired = arrays["frames"].shape[1] > 1
     tokens[...] = newest[...] = 0
 
-    def step(frame: np.ndarray) -> np.ndarray:
+    def step(frame: np.ndarray, *_: object) -> np.ndarray:
         if paired:
             oldest[...] = newest
         newest[...] = frame
@@ -104,8 +108,14 @@ class OpenVino(Backend):
             "ENABLE_CPU_PINNING": False,  # or two models in different processes share one core
         }
         self.compiled = core.compile_model(core.read_model(graph), "CPU", settings)
-        self._run, self._arrays = self._bind()
         self._lock = Lock()
+        self._request = self.compiled.create_infer_request()
+        if not self.compiled.inputs[0].partial_shape.is_dynamic:
+            self._run, self._arrays = self._bind()
+
+    def run(self, *inputs: np.ndarray) -> np.ndarray:
+        with self._lock:
+            return self._request.infer(inputs, share_inputs=True)[0]
 
     def _bind(self) -> tuple[Callable[[], object], dict[str, np.ndarray]]:
         request = self.compiled.create_infer_request()
@@ -159,6 +169,10 @@ class OnnxRuntime(Backend):
     def __call__(self, clip: np.ndarray) -> np.ndarray:
         return self.session.run(["logits"], {"clip": clip})[0]
 
+    def run(self, *inputs: np.ndarray) -> np.ndarray:
+        names = [port.name for port in self.session.get_inputs()]
+        return self.session.run(None, dict(zip(names, inputs, strict=True)))[0]
+
     def probabilities(self, clip: np.ndarray) -> np.ndarray:
         return self.session.run(["probabilities"], {"clip": clip[None]})[0][0]
 
@@ -183,7 +197,9 @@ class OnnxRuntime(Backend):
             options.enable_profiling = True
             options.profile_file_prefix = str(Path(folder) / "profile")
             session = self._open(options)
-            session.run(None, {"clip": np.zeros(session.get_inputs()[0].shape, np.uint8)})
+            (port,) = session.get_inputs()
+            shape = [side if isinstance(side, int) else 64 for side in port.shape]
+            session.run(None, {port.name: np.zeros(shape, np.uint8)})
             events = json.loads(Path(session.end_profiling()).read_bytes())
         kernels = [event["args"] for event in events if event["cat"] == "Node"]
         inputs = {

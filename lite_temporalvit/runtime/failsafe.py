@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['serve', 'Pipeline', 'PairAnswer', 'FailSafePair']
 
-# %% ../../nbs/api/runtime/failsafe.ipynb #a3a8cc20
+# %% ../../nbs/api/runtime/failsafe.ipynb #a37eae1e
+import math
 import multiprocessing
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
@@ -20,27 +21,46 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from .loading import ModelOrFolder, folder_of, load, load_options
+from .loading import ModelOrFolder, folder_of, load, load_options, resized
+from .model import Model, TrackingModel
+from .records import Track
 from .stream import Stream
 
-# %% ../../nbs/api/runtime/failsafe.ipynb #f8429856
+# %% ../../nbs/api/runtime/failsafe.ipynb #d08df462
+def _answerer(model: Model, memory: np.ndarray) -> Callable[..., Any]:
+    """What a process does with a request."""
+    if isinstance(model, TrackingModel):
+        find = model.new_step().find  # type: ignore[attr-defined]
+
+        def run(number: int, in_step: bool, *inputs: Any) -> np.ndarray:
+            if len(inputs) > 1 and model.namer:
+                return model.namer.run(*inputs)
+            return find(memory[: math.prod(inputs[0])].reshape(inputs[0]))
+
+        return run
+
+    stream = model.stream()
+    window = memory.reshape(model.clip_shape)
+
+    def step(number: int, in_step: bool) -> np.ndarray | None:
+        first = number if in_step else number - len(window) + 1
+        return [stream.push(window[each % len(window)]) for each in range(first, number + 1)][-1]
+
+    return step
+
+# %% ../../nbs/api/runtime/failsafe.ipynb #3a4efcbf
 def serve(connection: Connection, memory: Any, options: dict[str, Any]) -> None:
     """A pipeline's process. It says whether it loaded, then answers until the pipe closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
-    with suppress(EOFError, OSError):
+    with suppress(EOFError, OSError, FloatingPointError):
         try:
-            model = load(**options)
-            stream = model.stream()
+            answer = _answerer(load(**options), np.frombuffer(memory, np.uint8))
         except InputError as error:
             connection.send(str(error))
             return
-        window = np.frombuffer(memory, np.uint8).reshape(model.clip_shape)
         connection.send("")
         while True:
-            first, last = connection.recv()
-            for number in range(first, last + 1):
-                probabilities = stream.push(window[number % len(window)])
-            connection.send(probabilities)
+            connection.send(answer(*connection.recv()))
 
 # %% ../../nbs/api/runtime/failsafe.ipynb #7bbd19d4
 _SPAWN = multiprocessing.get_context("spawn")  # forking a process that has threads is not safe
@@ -59,7 +79,7 @@ def _main_hidden() -> Iterator[None]:
     finally:
         sys.modules["__main__"] = main
 
-# %% ../../nbs/api/runtime/failsafe.ipynb #91446746
+# %% ../../nbs/api/runtime/failsafe.ipynb #1af24263
 class Pipeline:
     """One process, as its parent sees it."""
 
@@ -82,13 +102,13 @@ class Pipeline:
         self._in_step = False
         self._answer: np.ndarray | None = None
 
-    def ask(self, number: int, frames: int) -> None:
+    def ask(self, number: int, inputs: tuple[Any, ...]) -> None:
         self._answer = None
         if self.state != "idle":
             self._in_step = False  # and it may be reading a frame that has just been overwritten
             return
         with suppress(OSError):  # a dead process shows when its answer is read
-            self.connection.send((number if self._in_step else number - frames + 1, number))
+            self.connection.send((number, self._in_step, *inputs))
         self.state = "busy"
         self._since = monotonic()
         self._asked = number
@@ -133,13 +153,14 @@ class Pipeline:
         self.process.kill()  # multiprocessing reaps it, so that no frame waits for that
         self.connection.close()
 
-# %% ../../nbs/api/runtime/failsafe.ipynb #89f3ce26
+# %% ../../nbs/api/runtime/failsafe.ipynb #d5569da1
 @dataclass(frozen=True)
 class PairAnswer:
-    """Both are None if neither pipeline answered in time."""
+    """All are None if neither pipeline answered in time."""
 
     probabilities: np.ndarray | None
     answered_by: str | None
+    tracks: list[Track] | None = None  # from a tracking model, in place of probabilities
 
 
 class FailSafePair(Stream[PairAnswer]):
@@ -152,17 +173,28 @@ class FailSafePair(Stream[PairAnswer]):
         threads: int | None = None,
         backend: str | None = None,
         deadline: float | None = None,
+        size: int | None = None,
     ) -> None:
-        folder = folder_of(path)
+        folder = resized(folder_of(path), size)
         self.deadline = 1 / folder.geometry.fps if deadline is None else deadline
         if not 0 < self.deadline <= 100:
             raise InputError(f"deadline must be over 0 and at most 100 seconds, not {deadline}")
-        super().__init__(self._answer, folder.geometry)
-        shape = folder.geometry.clip_shape
-        memory = _SPAWN.RawArray("B", int(np.prod(shape)))
-        self._window = np.frombuffer(memory, np.uint8).reshape(shape)
+        self._follower = None
+        self._window_shape = folder.geometry.clip_shape
+        room = math.prod(self._window_shape)
+        if folder.tracks:
+            from lite_temporalvit.runtime.follower import Follower
+
+            name = self._name if "namer" in folder.graph_kinds else None
+            self._follower = Follower(self._find, name, folder.classes)
+            room = 4 * max(folder.geometry.sides_for(10**6, 1)) ** 2
+        memory = _SPAWN.RawArray("B", room)
+        self._memory = np.frombuffer(memory, np.uint8)
         self._number = 0
-        options = load_options(path, precision=precision, threads=threads, backend=backend)
+        super().__init__(self._answer, folder.geometry)
+        options = load_options(
+            path, precision=precision, threads=threads, backend=backend, size=size
+        )
         self.pipelines = [Pipeline(name, memory, options) for name in ("primary", "backup")]
         for pipeline in self.pipelines:
             pipeline.connection.poll(_STARTING_SECONDS)
@@ -171,30 +203,64 @@ class FailSafePair(Stream[PairAnswer]):
                 self.close()
                 raise InputError(f"the {pipeline.name} did not start: {pipeline.problem}")
 
-    def _answer(self, frame: np.ndarray) -> PairAnswer:
-        start = monotonic()
+    def reset(self) -> None:
+        super().reset()
+        if self._follower:
+            self._follower.forget()
+
+    def _answer(self, frame: np.ndarray, time: float, sides: tuple[int, int]) -> PairAnswer:
+        self._began = monotonic()
+        try:
+            if self._follower:
+                tracks = self._follower(frame, time, sides)
+                return PairAnswer(None, self._answered_by, tracks)
+            self._collect()
+            window = self._memory.reshape(self._window_shape)
+            window[(self._number + 1) % len(window)] = frame
+            return PairAnswer(self._call(), self._answered_by)
+        except TimeoutError:
+            return PairAnswer(None, None)
+        finally:
+            self._collect()
+            for pipeline in self.pipelines:
+                pipeline.restart_if_failed(self.deadline)
+
+    def _collect(self) -> None:
+        for pipeline in self.pipelines:
+            pipeline.collect()
+
+    def _find(self, planes: np.ndarray) -> np.ndarray:
+        self._collect()
+        self._memory[: planes.size] = planes.ravel()
+        return self._call(planes.shape)
+
+    def _name(self, *history: np.ndarray) -> np.ndarray:
+        self._collect()
+        return self._call(*history)
+
+    def _call(self, *inputs: Any) -> np.ndarray:
         self._number += 1
         for pipeline in self.pipelines:
-            pipeline.collect()
-        self._window[self._number % len(self._window)] = frame
-        for pipeline in self.pipelines:
-            pipeline.ask(self._number, len(self._window))
+            pipeline.ask(self._number, inputs)
         primary = [each for each in self.pipelines[:1] if each.owes(self._number)]
-        answer = self._first(primary, start + self.deadline / 2)
-        answer = answer or self._first(self.pipelines, start + self.deadline)
-        for pipeline in self.pipelines:
-            pipeline.collect()
-            pipeline.restart_if_failed(self.deadline)
-        return answer or PairAnswer(None, None)
+        for pipelines, share in ((primary, 0.5), (self.pipelines, 1)):
+            if (
+                found := self._first(pipelines, inputs, self._began + share * self.deadline)
+            ) is not None:
+                return found
+        raise TimeoutError
 
-    def _first(self, pipelines: list[Pipeline], until: float) -> PairAnswer | None:
+    def _first(
+        self, pipelines: list[Pipeline], inputs: tuple[Any, ...], until: float
+    ) -> np.ndarray | None:
         while True:
             for pipeline in pipelines:
                 pipeline.collect()
-                if (probabilities := pipeline.answer(self._number)) is not None:
-                    return PairAnswer(probabilities, pipeline.name)
-                if pipeline.state == "idle":  # it was still on an earlier frame when this one came
-                    pipeline.ask(self._number, len(self._window))
+                if (answer := pipeline.answer(self._number)) is not None:
+                    self._answered_by = pipeline.name
+                    return answer
+                if pipeline.state == "idle":  # it was still on an earlier request when this came
+                    pipeline.ask(self._number, inputs)
             busy = [pipeline.connection for pipeline in pipelines if pipeline.state == "busy"]
             if not (busy and wait(busy, max(0, until - monotonic()))):
                 return None

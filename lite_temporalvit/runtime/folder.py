@@ -20,17 +20,19 @@ import numpy as np
 from ..errors import InputError
 from ..files import write_bytes, write_json
 from ..places import shipped
-from ..video.geometry import Geometry
+from ..video.geometry import Geometry, TrackingGeometry
 
 # %% ../../nbs/api/runtime/folder.ipynb #85ca7f6d
 FORMAT = 2
 OPSET = 17
 JETPACK4_OPSET = 13
-PRETRAINED = ("scenes-motion",)
+PRETRAINED = ("movers", "scenes-motion")
 
 
 def graph_name(precision: str, opset: int = OPSET, cpu: bool = False, kind: str = "model") -> str:
-    """An ONNX file's name. `kind` is `model` or `stream`. Only INT8 has a graph just for CPUs."""
+    """An ONNX file's name. `kind` is `model`, `stream` or `namer`. Only INT8 has one for CPUs."""
+    if (kind, precision) == ("namer", "int8"):  # it is too small to gain
+        precision = "fp32"
     variant = ".cpu" if cpu and precision == "int8" else ""
     return f"{kind}.{precision}{variant}{'' if opset == OPSET else f'.opset{opset}'}.onnx"
 
@@ -72,7 +74,7 @@ def _upgraded(config: dict[str, Any]) -> dict[str, Any]:
     return config
 
 # %% ../../nbs/api/runtime/folder.ipynb #ca5a62a7
-def anonymous(split: Iterable[dict[str, Any]]) -> list[dict[str, str]]:
+def anonymous(split: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
     """Only what is needed to know each video again."""
     return [
         {
@@ -80,6 +82,7 @@ def anonymous(split: Iterable[dict[str, Any]]) -> list[dict[str, str]]:
             "content": str(each["content"]),
             "signature": bytes.fromhex(each.get("signature", "")).hex(),
         }
+        | ({"unseen_from": float(each["unseen_from"])} if "unseen_from" in each else {})
         for each in split
     ]
 
@@ -124,24 +127,37 @@ class ModelFolder:
     def _of(cls, path: Path, config: dict[str, Any]) -> "ModelFolder":
         sizes = config["architecture"]
         view = config["preprocessing"]
-        geometry = Geometry(sizes["frames"], sizes["size"], fps=view["fps"], roi=view["roi"])
+        kind = TrackingGeometry if view["aspect"] == TrackingGeometry.aspect else Geometry
+        geometry = kind(sizes["frames"], sizes["size"], fps=view["fps"], roi=view["roi"])
         if tuple(view["clip_shape"]) != geometry.clip_shape:
             raise ValueError("clip_shape does not suit the architecture")
         rest = (config["background"], dict(config["training"]), bool(config["streams"]))
         return cls(path, sizes, config["classes"], geometry, *rest)
 
     def write_config(self) -> None:
-        view = {name: getattr(self.geometry, name) for name in ("clip_shape", "fps", "roi")}
+        view = {
+            name: getattr(self.geometry, name) for name in ("clip_shape", "fps", "roi", "aspect")
+        }
         config = {
             "format": FORMAT,
             "architecture": self.architecture,
             "classes": self.classes,
             "background": self.background,
-            "preprocessing": view | {"aspect": "stretch"},
+            "preprocessing": view,
             "streams": self.streams,
             "training": self.training,
         }
         write_json(self.path / "config.json", config)
+
+    @property
+    def tracks(self) -> bool:
+        """Whether it finds and follows targets, and does not classify whole pictures."""
+        return isinstance(self.geometry, TrackingGeometry)
+
+    @property
+    def graph_kinds(self) -> list[str]:
+        names = self.tracks and len(self.classes) > 1
+        return ["model", *["stream"] * self.streams, *["namer"] * names]
 
     @property
     def weights(self) -> Path:
@@ -151,7 +167,7 @@ class ModelFolder:
         remedy = f"run `ltvit export {self.path} --precision {precision}`"
         return _inside(self.path, graph_name(precision, cpu=cpu, kind=kind), remedy)
 
-    def split(self) -> list[dict[str, str]]:
+    def split(self) -> list[dict[str, Any]]:
         """The videos that training knew of."""
         file = _inside(self.path, "split.json")
         try:
@@ -172,12 +188,10 @@ class ModelFolder:
             raise InputError(f"{file} is damaged: restore it from a copy") from error
 
     def reference(self) -> list[np.ndarray]:
-        """Some uint8 clips, and PyTorch's FP32 logits for them."""
+        """Some uint8 inputs of the `model` graph, and PyTorch's FP32 output for them."""
         clips, logits = self.arrays("reference.npz", "clips", "logits")
-        if clips.shape[1:] != self.geometry.clip_shape or logits.shape != (
-            len(clips),
-            len(self.classes),
-        ):
+        expected = (self.geometry.clip_shape, (len(clips), len(self.classes)))
+        if not self.tracks and (clips.shape[1:], logits.shape) != expected:
             raise InputError(
                 f"{self.path / 'reference.npz'} is another model's: restore it from a copy"
             )

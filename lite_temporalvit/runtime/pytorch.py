@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from copy import deepcopy
 from threading import Lock
+from typing import Any
 
 import numpy as np
 import torch
@@ -26,6 +27,13 @@ from .folder import ModelFolder
 def restore(folder: ModelFolder) -> PixelModel:
     """A model folder's weights, in the network that it describes."""
     view = {"fps": folder.geometry.fps, "roi": folder.geometry.roi}
+    if folder.tracks:
+        from lite_temporalvit.models.tracking import TrackingConfig
+
+        config = TrackingConfig(
+            size=folder.geometry.size, classes=len(folder.classes), fps=folder.geometry.fps
+        )
+        return restore_model(config, folder.weights)
     return restore_model(config_from(folder.architecture | view), folder.weights)
 
 
@@ -33,7 +41,7 @@ def _eager_step(model: PixelModel, settings: Callable[[], AbstractContextManager
     module = StreamStep(model).eval()
     frames, tokens = module.blank_inputs()
 
-    def step(frame: np.ndarray) -> np.ndarray:
+    def step(frame: np.ndarray, *_: object) -> np.ndarray:
         nonlocal frames, tokens
         with settings(), torch.no_grad():
             frames = torch.cat([frames[:, 1:], frames.new_tensor(frame.copy())[None, None]], dim=1)
@@ -46,7 +54,7 @@ def _eager_step(model: PixelModel, settings: Callable[[], AbstractContextManager
 class Eager(Backend):
     """A `PixelModel` on the CPU, one operation at a time."""
 
-    def __init__(self, model: PixelModel, threads: int) -> None:
+    def __init__(self, model: Any, threads: int) -> None:
         self.model = model.eval()
         self.threads = threads
 
@@ -64,8 +72,11 @@ class Eager(Backend):
             torch.set_num_threads(before)
 
     def __call__(self, clip: np.ndarray) -> np.ndarray:
+        return self.run(clip)
+
+    def run(self, *inputs: np.ndarray) -> np.ndarray:
         with self.reserved(), torch.inference_mode():
-            return self.model(torch.tensor(clip)).numpy()
+            return self.model(*map(torch.tensor, inputs)).numpy()
 
     def new_step(self) -> Step:
         return _eager_step(self.model, self.reserved)

@@ -33,13 +33,13 @@ class Shrinker:
     def __init__(self, geometry: Geometry) -> None:
         self._geometry = geometry
         self._lock = Lock()
-        self.shape = geometry.clip_shape[1:]
+        self._fixed_shape = geometry.clip_shape[1:] if geometry.aspect == "stretch" else None
 
     @cached_property
     def _scaler(self) -> "Scaler":
         from lite_temporalvit.video.scaler import Scaler  # FFmpeg is 20 MB that few programs need
 
-        return Scaler(self._geometry.sides, self._geometry.roi)
+        return Scaler(self._geometry)
 
     def shrink(self, picture: np.ndarray) -> np.ndarray:
         check_picture(picture)
@@ -47,8 +47,11 @@ class Shrinker:
             return self._scaler.of_array(picture)
 
     def fit(self, picture: np.ndarray) -> np.ndarray:
-        ready = picture.shape == self.shape and picture.dtype == np.uint8
-        return picture if ready else self.shrink(picture)
+        if picture.shape == self._fixed_shape and picture.dtype == np.uint8:
+            return picture
+        check_picture(picture)
+        sides = (picture.shape[1], picture.shape[0])
+        return picture if self._geometry.sides_for(*sides) == sides else self.shrink(picture)
 
 # %% ../../nbs/api/runtime/stream.ipynb #aa00781a
 Result = TypeVar("Result")
@@ -57,27 +60,34 @@ Result = TypeVar("Result")
 class Stream(Generic[Result]):
     """One feed's sliding window. Give each feed, and each thread, its own."""
 
-    def __init__(self, step: Callable[[np.ndarray], Result], geometry: Geometry) -> None:
+    def __init__(self, step: Callable[..., Result], geometry: Geometry) -> None:
         self._step = step
+        self._interval = 1 / geometry.fps
         self._frames = geometry.frames
         self._fit = Shrinker(geometry).fit
-        self._sampler: Sampler[np.ndarray] = Sampler(geometry.fps)
+        self._sampler: Sampler[np.ndarray] = Sampler(geometry)
         self.reset()
 
     def reset(self) -> None:
         """Forget the window, as after a cut."""
         self._missing = self._frames  # old tokens need no clearing: they leave before it is full
         self._sampler.reset()
+        getattr(self._step, "forget", lambda: None)()
 
-    def push(self, frame: np.ndarray, time: float | None = None) -> Result | None:
+    def push(
+        self, frame: np.ndarray, time: float | None = None, sides: tuple[int, int] | None = None
+    ) -> Result | None:
         """Probabilities for the window that ends with this uint8 RGB picture, or None.
 
         With no `time`, it is the next frame at the model's rate. With one, in seconds, a frame
-        between two ticks is passed over, and a gap empties the window.
+        between two ticks is passed over, and a gap empties the window. A tracking model gives its
+        tracks, in the pixels of this picture, or of a source that had `sides` before it shrank.
         """
         frame = np.asarray(frame)
         if time is None:
-            result = self._step(self._fit(frame))
+            result = self._step(
+                self._fit(frame), -self._missing * self._interval, sides or frame.shape[1::-1]
+            )
             self._missing -= 1
             return result if self._missing <= 0 else None
         check_picture(frame)
@@ -86,6 +96,8 @@ class Stream(Generic[Result]):
         due = self._sampler.take(frame.copy(), time)  # a camera may reuse its buffer
         if self._sampler.restarted:
             self._missing = self._frames
-        results = [self._step(self._fit(taken)) for _, taken in due]
+        results = [
+            self._step(self._fit(each), tick, sides or each.shape[1::-1]) for tick, each in due
+        ]
         self._missing -= len(due)
         return results[-1] if due and self._missing <= 0 else None

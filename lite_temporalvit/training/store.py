@@ -10,7 +10,7 @@ import hashlib
 import json
 from contextlib import nullcontext
 from copy import deepcopy
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -35,7 +35,15 @@ from lite_temporalvit.training.device import (
     rank_and_count,
     training_arithmetic,
 )
-from .loop import TRAINING_VERSION, History, Trainer, fit, initial_model
+from lite_temporalvit.training.loop import (
+    TRAINING_VERSION,
+    ClipTask,
+    History,
+    Task,
+    Trainer,
+    fit,
+    initial_model,
+)
 from .recipe import Recipe
 
 # %% ../../nbs/api/training/store.ipynb #98fd68e7
@@ -48,11 +56,15 @@ class Run:
     """One model trained on one data set. Making it is cheap; `finish` does the work, once."""
 
     architecture: Architecture
-    data: DataSet
+    data: Any  # a `DataSet`, or whatever `task` takes
     recipe: Recipe = Recipe()
     seed: int = 0
     device: str = "auto"
     start: PixelModel | None = None  # to fine-tune; otherwise the seed gives the first weights
+    task: type[Task] = ClipTask
+
+    def new_task(self) -> Task:
+        return self.task(self.data, self.recipe, choose_device(self.device))
 
     def _initial_model(self) -> PixelModel:
         return deepcopy(self.start) if self.start else initial_model(self.architecture, self.seed)
@@ -60,19 +72,16 @@ class Run:
     @cached_property
     def provenance(self) -> dict[str, Any]:
         """Everything that determines the result."""
-        clips = self.data.train
-        expected = (self.architecture.clip_shape, self.architecture.classes)
-        if (found := (clips.frames.shape[1:], len(clips.classes))) != expected:
-            raise InputError(
-                f"the model's clip shape and class count are {expected}, the data's {found}"
-            )
+        if isinstance(self.data, DataSet):
+            expected = (self.architecture.clip_shape, self.architecture.classes)
+            if (found := (self.data.train.frames.shape[1:], len(self.data.classes))) != expected:
+                raise InputError(
+                    f"the model's clip shape and class count are {expected}, the data's {found}"
+                )
         device = choose_device(self.device)
         workers = rank_and_count()[1]
         model = self._initial_model()
-        where_used = {
-            "symmetries": (self.recipe.augment or self.recipe.mirror) and asdict(clips.symmetries),
-            "stills": self.recipe.augment and clips.stills,
-            "epoch_size": clips.epoch_size,
+        where_used = self.new_task().identity() | {
             "workers": workers > 1 and workers,
             "frozen": [name for name, each in model.named_parameters() if not each.requires_grad],
         }
@@ -81,8 +90,6 @@ class Run:
             "recipe": self.recipe.describe(),
             "seed": self.seed,
             "initial_weights": _digest(weights_bytes(model)),
-            "train_data": self.data.train.fingerprint,
-            "test_data": self.data.watched.fingerprint,
             "device": device.type,
             "arithmetic": training_arithmetic(device, model),
             "training_version": TRAINING_VERSION,
@@ -98,9 +105,7 @@ class Run:
 
     def new_trainer(self) -> Trainer:
         """A trainer at this run's initial weights."""
-        device = choose_device(self.device)
-        arithmetic = self.provenance["arithmetic"]
-        return Trainer(self._initial_model(), self.data.train, self.recipe, device, arithmetic)
+        return Trainer(self._initial_model(), self.new_task(), self.provenance["arithmetic"])
 
     def train(self) -> None:
         """Train unless that is done already. Under `torchrun`, every worker calls this."""
@@ -114,7 +119,7 @@ class Run:
             if from_first(self.finished):
                 return
             trainer = self.new_trainer()
-            history = fit(trainer, self.data, self.seed, checkpoint)
+            history = fit(trainer, self.seed, checkpoint)
             if leads:
                 write_bytes(self.folder / "weights.safetensors", weights_bytes(trainer.model))
                 machine = describe_machine() | {"threads": torch.get_num_threads()}

@@ -4,17 +4,17 @@
 
 # %% auto #0
 __all__ = ['MAX_FRAMES', 'MAX_SIDE', 'MAX_CLIP_PIXELS', 'Size', 'Region', 'WHOLE', 'Frame', 'GAP_INTERVALS', 'FILE_HOLD_SECONDS',
-           'check_rate', 'Geometry', 'Sampler']
+           'check_rate', 'Geometry', 'TrackingGeometry', 'Sampler']
 
-# %% ../../nbs/api/video/geometry.ipynb #6babe85a
+# %% ../../nbs/api/video/geometry.ipynb #cf29c4d0
 import math
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from numbers import Real
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from ..errors import InputError, check_whole_number
 
-# %% ../../nbs/api/video/geometry.ipynb #bae3a28c
+# %% ../../nbs/api/video/geometry.ipynb #25e18470
 MAX_FRAMES = 256
 MAX_SIDE = 512
 MAX_CLIP_PIXELS = 64 * 256**2
@@ -29,10 +29,10 @@ def check_rate(name: str, value: object) -> None:
         raise InputError(f"{name} must be from 0.01 to 1000 frames a second, not {value!r}")
 
 
-def _checked_size(size: Size) -> Size:
+def _checked_size(size: Size, longest: int) -> Size:
     sides = tuple(size) if isinstance(size, tuple | list) and len(size) == 2 else (size, size)
     for side in sides:
-        check_whole_number("size", side, 8, MAX_SIDE)
+        check_whole_number("size", side, 8, longest)
     width, height = map(int, sides)  # type: ignore[arg-type]
     return width if width == height else (width, height)
 
@@ -43,11 +43,13 @@ def _checked_region(roi: Region) -> Region:
         raise InputError("roi must be x,y,width,height, and lie inside the picture")
     return (x, y, width, height)
 
-# %% ../../nbs/api/video/geometry.ipynb #db8984e4
+# %% ../../nbs/api/video/geometry.ipynb #8da44370
 @dataclass(frozen=True)
 class Geometry:
     """A clip is `frames` frames, `fps` to the second: the `roi` of each, stretched to `size`."""
 
+    aspect: ClassVar[str] = "stretch"
+    longest_side: ClassVar[int] = MAX_SIDE
     frames: int = 4
     size: Size = 32
     _: KW_ONLY
@@ -58,7 +60,7 @@ class Geometry:
         check_whole_number("frames", self.frames, 1, MAX_FRAMES)
         check_rate("fps", self.fps)
         # One spelling for each value, so that equal geometries share their cached work.
-        object.__setattr__(self, "size", _checked_size(self.size))
+        object.__setattr__(self, "size", _checked_size(self.size, self.longest_side))
         object.__setattr__(self, "fps", float(self.fps))
         object.__setattr__(self, "roi", _checked_region(self.roi))
         if math.prod(self.clip_shape[:3]) > MAX_CLIP_PIXELS:
@@ -68,6 +70,10 @@ class Geometry:
     def sides(self) -> tuple[int, int]:
         """Width and height."""
         return self.size if isinstance(self.size, tuple) else (self.size, self.size)
+
+    def sides_for(self, width: int, height: int) -> tuple[int, int]:
+        """What an upright picture of this size is scaled to."""
+        return self.sides
 
     @property
     def clip_shape(self) -> tuple[int, int, int, int]:
@@ -84,7 +90,31 @@ class Geometry:
         width, height = self.sides
         return f"{self.frames} frames of {width}x{height} at {self.fps:g} a second"
 
-# %% ../../nbs/api/video/geometry.ipynb #d2e57fdd
+# %% ../../nbs/api/video/geometry.ipynb #cce311ab
+_BLOCK = 16  # the finder's sides are multiples of this
+
+
+@dataclass(frozen=True)
+class TrackingGeometry(Geometry):
+    aspect: ClassVar[str] = "keep"
+    longest_side: ClassVar[int] = 2048
+    frames: int = 1
+    size: Size = 640
+    fps: float = field(default=10.0, kw_only=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.frames != 1 or self.roi != WHOLE or isinstance(self.size, tuple):
+            raise InputError("a tracking model takes no frames or roi, and its size is one number")
+
+    def sides_for(self, width: int, height: int) -> tuple[int, int]:
+        blocks = min(1, self.sides[0] / max(width, height)) / _BLOCK
+        return _BLOCK * max(1, round(blocks * width)), _BLOCK * max(1, round(blocks * height))
+
+    def __str__(self) -> str:
+        return f"frames of up to {self.size} pixels, {self.fps:g} a second"
+
+# %% ../../nbs/api/video/geometry.ipynb #81795a5b
 Frame = TypeVar("Frame")
 # Live frames further apart than this many of the model's intervals are a gap.
 GAP_INTERVALS = 1.75
@@ -95,8 +125,9 @@ FILE_HOLD_SECONDS = 2.0
 class Sampler(Generic[Frame]):
     """Deals frames to ticks. After a gap, or a step back in time, the clock starts again."""
 
-    def __init__(self, fps: float, hold_seconds: float = 0) -> None:
-        self.fps = fps
+    def __init__(self, geometry: Geometry, hold_seconds: float = 0) -> None:
+        self.fps = geometry.fps
+        self._repeats = not isinstance(geometry, TrackingGeometry)
         self.hold_seconds = hold_seconds
         self.restarted = False  # whether the latest frame started the clock
         self.reset()
@@ -121,4 +152,4 @@ class Sampler(Generic[Frame]):
             due.append((tick, frame if time - tick <= elapsed / 2 else self._previous))
             self._ticks += 1
         self._previous = frame
-        return due
+        return due if self._repeats else [(time, frame)] * bool(due)

@@ -11,7 +11,14 @@ from dataclasses import dataclass
 import av
 import numpy as np
 
-from .geometry import FILE_HOLD_SECONDS, WHOLE, Geometry, Region, Sampler
+from lite_temporalvit.video.geometry import (
+    FILE_HOLD_SECONDS,
+    WHOLE,
+    Geometry,
+    Region,
+    Sampler,
+    TrackingGeometry,
+)
 
 # %% ../../nbs/api/video/scaler.ipynb #8b898a5d
 Levels = tuple[float, float]  # the raw values that become black and white
@@ -93,7 +100,7 @@ class _Orientation:
 _UNSPECIFIED = 2
 _BT2020 = 9
 _MATRICES = {0, 1, 2, 4, 5, 6, 7, _BT2020}
-_FLAGS = "area+accurate_rnd+full_chroma_int+full_chroma_inp"
+_EXACT = "area+accurate_rnd+full_chroma_int+full_chroma_inp"
 
 
 def _pixels(start: float, length: float, side: int) -> tuple[int, int]:
@@ -101,7 +108,9 @@ def _pixels(start: float, length: float, side: int) -> tuple[int, int]:
     return first, max(1, min(round(length * side), side - first))
 
 
-def _filters(image: av.VideoFrame, roi: Region, sides: tuple[int, ...] | None) -> av.filter.Graph:
+def _filters(
+    image: av.VideoFrame, roi: Region, sides: tuple[int, ...], flags: str
+) -> av.filter.Graph:
     x, width = _pixels(roi[0], roi[2], image.width)
     y, height = _pixels(roi[1], roi[3], image.height)
     source = (
@@ -111,7 +120,7 @@ def _filters(image: av.VideoFrame, roi: Region, sides: tuple[int, ...] | None) -
     steps = [
         ("buffer", source),
         ("crop", f"{width}:{height}:{x}:{y}:exact=1"),
-        ("scale", "{}:{}:flags={}".format(*(sides or (width, height)), _FLAGS)),
+        ("scale", "{}:{}:flags={}".format(*sides, flags)),
         ("format", "rgb24"),
         ("buffersink", None),
     ]
@@ -122,12 +131,23 @@ def _filters(image: av.VideoFrame, roi: Region, sides: tuple[int, ...] | None) -
 
 # %% ../../nbs/api/video/scaler.ipynb #416727dd
 class Scaler:
-    """Pictures to upright uint8 RGB, at a width and height or else at their own size."""
+    """Pictures to upright uint8 RGB, as a model sees them or else at their own size."""
 
-    def __init__(self, sides: tuple[int, int] | None = None, roi: Region = WHOLE) -> None:
-        self.sides = sides
-        self.roi = roi
+    def __init__(self, geometry: Geometry | None = None) -> None:
+        self.geometry = geometry
+        self.source_sides = (0, 0)  # of the last picture, upright
         self._kind: tuple[object, ...] = ()
+
+    def _prepare(self, image: av.VideoFrame, orientation: _Orientation) -> None:
+        order = -1 if orientation.swap else 1
+        width, height = (image.width, image.height)[::order]
+        sides = self.geometry.sides_for(width, height) if self.geometry else (width, height)
+        roi = self.geometry.roi if self.geometry else WHOLE
+        # Exact rounding matters where hundreds of pixels make one. In a large frame it only costs.
+        flags = "area" if isinstance(self.geometry, TrackingGeometry) else _EXACT
+        self._graph = _filters(image, orientation.stored(roi), sides[::order], flags)
+        self._orientation = orientation
+        self.source_sides = (width, height)
 
     def __call__(self, picture: Picture) -> np.ndarray:
         image = _exposed(picture.image, picture.levels) if picture.levels else picture.image
@@ -137,9 +157,7 @@ class Scaler:
         shape = (image.width, image.height, picture.image.rotation)
         kind = (*shape, image.format.name, image.colorspace, image.color_range)
         if kind != self._kind:
-            self._orientation = _Orientation.of(picture.image)
-            sides = self.sides and self.sides[:: -1 if self._orientation.swap else 1]
-            self._graph = _filters(image, self._orientation.stored(self.roi), sides)
+            self._prepare(image, _Orientation.of(picture.image))
             self._kind = kind
         self._graph.vpush(image)
         return self._orientation.upright(self._graph.vpull().to_ndarray())
@@ -157,15 +175,19 @@ class Sample:
     number: int
     time: float
     pixels: np.ndarray
+    source_sides: tuple[int, int]
 
 
 class Framer:
     """Pictures to samples."""
 
     def __init__(self, geometry: Geometry, hold_seconds: float = FILE_HOLD_SECONDS) -> None:
-        self._sampler: Sampler[Picture] = Sampler(geometry.fps, hold_seconds)
-        self._scaler = Scaler(geometry.sides, geometry.roi)
+        self._sampler: Sampler[Picture] = Sampler(geometry, hold_seconds)
+        self._scaler = Scaler(geometry)
 
     def __call__(self, picture: Picture) -> list[Sample]:
         due = self._sampler.take(picture, picture.time, hold=not picture.after_loss)
-        return [Sample(each.number, tick, self._scaler(each)) for tick, each in due]
+        return [
+            Sample(each.number, tick, self._scaler(each), self._scaler.source_sides)
+            for tick, each in due
+        ]

@@ -41,6 +41,12 @@ for backend in ("onnxruntime", "openvino"):
             ltvit("predict", "scenes-motion", video, "--backend", backend, "--precision", precision)
         )
         assert len(found) >= 9 and set(found) == {"right"}, (backend, precision, found)
+        last = json.loads(
+            ltvit(
+                "predict", "movers", video, "--backend", backend, "--precision", precision
+            ).splitlines()[-1]
+        )
+        assert abs(last["tracks"][0]["heading"] - 90) < 20, (backend, precision, last)
 piped = write_video(Path("right.ts"), frames, 12).read_bytes()
 assert set(
     labels(ltvit("predict", "scenes-motion", "-", "--annotate", "seen.mp4", input=piped))
@@ -68,5 +74,6 @@ if "train" in sys.argv:
     assert lt.evaluate("gate", table, precision="int8").top1 > 70
     assert {"left", "right"} <= set(lt.predict("gate", "flights", threshold=0.5).events.label)
     assert lt.explain("gate", "flights/flight5.mp4", "why.png").label in ("left", "right")
+    assert lt.train(lt.write_traffic("traffic", 2), "finder", epochs=1).classes == ["car", "walker"]
 
 print(f"Python {sys.version.split()[0]} with PyAV {version('av')}: ok")

@@ -7,16 +7,14 @@ __all__ = ['write_flights']
 
 # %% ../../../nbs/api/data/generated/flights.ipynb #16e22657
 import csv
-import filecmp
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
-from ...errors import check_new_folder
-from ...files import scratch_folder
+from ...files import keep_or_copy, scratch_folder
+from ...places import cache_dir
 from ...video.writing import write_video
 
 # %% ../../../nbs/api/data/generated/flights.ipynb #dc098b23
@@ -56,7 +54,7 @@ def write_flights(
     folder = Path(folder).expanduser()
     random = np.random.default_rng(seed)
     table = [["path", "label", "start", "end"]]
-    with scratch_folder(folder.parent) as draft:
+    with scratch_folder(cache_dir()) as draft:
         for number in range(1, count + 1):
             times = [0.0]
             places = [random.uniform(0.2, 0.8)]
@@ -71,8 +69,5 @@ def write_flights(
             write_video(draft / f"flight{number}.mp4", _frames(random, path, width, length), fps)
         with (draft / "labels.csv").open("w", newline="", encoding="utf-8") as file:
             csv.writer(file).writerows(table)
-        names = [file.name for file in draft.iterdir()]
-        if filecmp.cmpfiles(draft, folder, names, shallow=False)[0] != names:
-            check_new_folder(folder, "choose another folder")
-            shutil.copytree(draft, folder, dirs_exist_ok=True)
+        keep_or_copy(draft, folder)
     return folder / "labels.csv"

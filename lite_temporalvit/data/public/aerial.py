@@ -29,6 +29,7 @@ from ...files import replacing
 from ...progress import stage
 from ...video.files import read_frames
 from ...video.folders import frame_files
+from ...video.geometry import Geometry
 from ...video.scaler import Scaler
 
 # %% ../../../nbs/api/data/public/aerial.ipynb #ad360ac5
@@ -133,7 +134,7 @@ def _cut(sequence: Sequence, crops: list[_Crop], frames: int, size: int) -> np.n
     if not file.exists():
         pixels = np.empty((len(crops), frames, size, size, 3), np.uint8)
         # Setting up a scaler costs more than using it.
-        scalers = {crop.side: Scaler((size, size)) for crop in crops}
+        scalers = {crop.side: Scaler(Geometry(frames, size)) for crop in crops}
         wanted = defaultdict(list)
         for clip, crop in enumerate(crops):
             for place, number in enumerate(crop.numbers):
