@@ -72,9 +72,13 @@ def _final_scores(run: "Run", path: Path) -> tuple[dict[str, Any], Scores | None
     """For the model's config, and for its confusion matrix."""
     data = run.data
     model = load(path)
+    if data.name == "movers":  # it draws tight boxes, and has no classes, so `eval` would mislead
+        return {"summary": "It boxes what moves over the ground."}, None
     if model.folder.tracks:
         found = score_tracking(model, data.test)
         summary = f"On {len(found.videos)} {data.roles[1]} videos: {found.summary}."
+        if found.per_video:
+            summary += " " + found.per_video.verdict("add videos of each class, or raise --size")
         return {
             "summary": summary,
             "f1": found.to_dict()["f1"],
@@ -86,7 +90,11 @@ def _final_scores(run: "Run", path: Path) -> tuple[dict[str, Any], Scores | None
     except InputError:
         tell("This network strays too far in INT8, so it will load only in FP32 and FP16.")
     top1 = {precision: each.top1 for precision, each in scores.items()}
-    return {"role": data.roles[1], "clips": len(data.test), "top1": top1}, scores["fp32"]
+    remedy = "train for more --epochs"
+    if data.name == "footage":
+        remedy = "if the targets are small, try --track; otherwise add videos or raise --size"
+    facts = {"role": data.roles[1], "clips": len(data.test), "top1": top1}
+    return facts | {"verdict": scores["fp32"].verdict(remedy)}, scores["fp32"]
 
 # %% ../../nbs/api/jobs/train.ipynb #5b2e5288
 def _write_folder(run: "Run", path: Path, parent: ModelFolder | None) -> None:

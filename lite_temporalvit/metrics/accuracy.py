@@ -37,6 +37,17 @@ class Scores:
             f"always the commonest class: {self.majority_baseline:.1f}%)"
         )
 
+    def verdict(self, remedy: str) -> str:
+        """How far the score can be trusted, and whether it beats not looking at all."""
+        low, high = self.top1_interval
+        baseline = f"always answering the commonest class gives {self.majority_baseline:.1f}%"
+        facts = f"Its 95% interval is {low:.0f} to {high:.0f}%, and {baseline}."
+        if self.majority_baseline == 100:
+            return f"{facts} With only one class held out, the score says little."
+        if self.top1 <= self.majority_baseline:
+            return f"{facts} So this model is useless: {remedy}."
+        return facts + " It may be no better than that." * (low <= self.majority_baseline)
+
     def part(self, unit: str) -> Part:
         """The summary, and each class's confusions."""
         rows = [

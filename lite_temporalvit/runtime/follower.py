@@ -10,6 +10,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Sequence
 
+import cv2
 import numpy as np
 
 from .records import Track
@@ -85,7 +86,7 @@ class _Names:
             self.votes[number] = _NAME_MEMORY * self.votes.get(number, 0) + vote
             self.ages[number] = int(track["age"])
 
-# %% ../../nbs/api/runtime/follower.ipynb #7d402f20
+# %% ../../nbs/api/runtime/follower.ipynb #901e365b
 _LONGEST_GAP = 1.5  # seconds
 _MOST_MISSES_SHOWN = 2
 
@@ -94,22 +95,40 @@ def confidence(scores: np.ndarray, even_score: float) -> np.ndarray:
     return scores**4 / (scores**4 + even_score**4)
 
 
-def _has_moved(live: np.ndarray) -> np.ndarray:
-    """Further than a box wavers. The finder alone can fall for a bright thing that is parked."""
-    sides = np.sqrt(live["box"][:, 2] * live["box"][:, 3])
-    return np.hypot(*live["travel"].T) >= 1.5 + 0.06 * sides
-
-
-def _shown_rows(
-    live: np.ndarray, even_score: float, must_move: bool, shape: tuple[int, ...]
-) -> np.ndarray:
+def _shown_rows(live: np.ndarray, even_score: float, shape: tuple[int, ...]) -> np.ndarray:
     """The rows of the tracks that are sure enough, lately seen, and in a frame of `shape`."""
     centres = live["box"][:, :2]
     inside = ((centres >= 0) & (centres <= shape[1::-1])).all(axis=1)
-    sure = (live["score"] >= even_score) & (not must_move or _has_moved(live))
+    sure = live["score"] >= even_score
     rows = np.flatnonzero(inside & sure & (live["missed"] <= _MOST_MISSES_SHOWN))
     # A lost track that lies on a surer one is most likely the same target.
     return rows[(live["missed"][rows] == 0) | are_distinct(live["box"][rows])]
+
+# %% ../../nbs/api/runtime/follower.ipynb #cb0f4e28
+_LEAST_SHIFT = 0.25
+
+
+def _moves(track: np.ndarray, pixels: np.ndarray) -> bool:
+    x, y, width, height = track["box"].tolist()
+    if math.hypot(*track["travel"].tolist()) < 1.5 + 0.06 * math.sqrt(width * height):
+        return False
+    left, top = max(0, int(x - width / 2) - 2), max(0, int(y - height / 2) - 2)
+    under, _, since, _ = cv2.split(
+        pixels[top : int(y + height / 2) + 3, left : int(x + width / 2) + 3]
+    )
+    change = cv2.norm(since, np.full_like(since, 128), cv2.NORM_L1) / 2
+    down = cv2.norm(under[1:], under[:-1], cv2.NORM_L1)
+    across = cv2.norm(under[:, 1:], under[:, :-1], cv2.NORM_L1)
+    return change >= _LEAST_SHIFT * (down + across)
+
+# %% ../../nbs/api/runtime/follower.ipynb #e4050b22
+def _are_ghosts(tracks: np.ndarray) -> np.ndarray:
+    centres, sizes, velocities = tracks["box"][:, :2], tracks["box"][:, 2:], tracks["velocity"]
+    ahead = (centres + 1.5 * velocities)[:, None]
+    follows = (abs(ahead - centres) < sizes / 2 + abs(velocities)).all(axis=2)
+    in_step = abs(velocities[:, None] - velocities).sum(axis=2) < 0.4 * abs(velocities).sum(axis=1)
+    smaller = sizes.prod(axis=1)[:, None] < 0.6 * sizes.prod(axis=1)
+    return (follows & in_step & smaller).any(axis=1)
 
 # %% ../../nbs/api/runtime/follower.ipynb #cb4b6f48
 def _described(
@@ -140,7 +159,7 @@ def _described(
     )
     return list(map(Track, *columns))
 
-# %% ../../nbs/api/runtime/follower.ipynb #02578d2a
+# %% ../../nbs/api/runtime/follower.ipynb #952dba70
 class Follower:
     """Frames in, tracks out. A cut, a gap in time or a change of size ends every track."""
 
@@ -190,9 +209,11 @@ class Follower:
         pixels, motion = self._aligner.push(grey(frame))
         found = self.find(pixels)
         live = self._tracker.update(found[:, :4], found[:, 4], motion)
-        shown = self._tracker.number(
-            _shown_rows(live, self.even_score, self.must_move, frame.shape)
-        )
+        rows = _shown_rows(live, self.even_score, frame.shape)
+        if self.must_move:
+            rows = rows[[_moves(live[row], pixels) for row in rows]]
+            rows = rows[~_are_ghosts(live[rows])]
+        shown = self._tracker.number(rows)
         if self._names:
             self._names.add_guesses(live, found)
             self._names.update(self._frames, live, shown)

@@ -143,7 +143,9 @@ class Model(Result):
             each = ", ".join(
                 f"{top1:.1f}% in {name.upper()}" for name, top1 in scores["top1"].items()
             )
-            return f"Accuracy on {scores['clips']} {scores['role']} clips: {each}."
+            return (
+                f"Accuracy on {scores['clips']} {scores['role']} clips: {each}. {scores['verdict']}"
+            )
         if history := self.folder.training.get("history"):
             return f"Accuracy after the last epoch: {history[-1]['top1']:.1f}%."
         return "It has not been scored."

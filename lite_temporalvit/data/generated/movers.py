@@ -281,6 +281,8 @@ def _add_thing(
     breadth = length * (random.uniform(0.3, 0.55) if walks else random.uniform(0.35, 1))
     size = (max(2, round(breadth)), round(length))
     angle = random.normal(0, 8) + (0 if walks else random.choice([0, 90, random.uniform(0, 180)]))
+    if moves and not walks and random.random() < 0.6:  # as vehicles go, end first
+        angle = np.degrees(np.arctan2(*(path[0] - path[1]))) + random.normal(0, 5)
     poses = _one_of(random, scenery.walkers if walks else scenery.bodies)
     column, row = path[0].clip(0, SCENE - 1).astype(int)
     under = float(frames[0][row, column].clip(0, 255))
