@@ -6,8 +6,9 @@
 __all__ = ['holds_boxes', 'read_boxes']
 
 # %% ../../../nbs/api/data/labels/box_table.ipynb #31d1998b
+import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from .boxes import UNNAMED, BoxedVideo, Mark, number
@@ -33,10 +34,19 @@ def _check_columns(header: Collection[str]) -> None:
         raise InputError("the header has neither frame nor time: add one")
 
 
-def _mark(row: dict[str, str]) -> Mark:
+def _thousands(rows: Iterable[dict[str, str]]) -> re.Pattern[str]:
+    """What may be a number of thousands, given the decimal mark that the table plainly uses."""
+    cells = (row[name] for row in rows for name in _BOX)
+    commas = any("," in cell and not re.fullmatch(r"\d,\d{3}", cell) for cell in cells)
+    return re.compile(r"[1-9]\.\d{3}" if commas else r"[1-9],\d{3}")
+
+
+def _mark(row: dict[str, str], thousands: re.Pattern[str]) -> Mark:
     at = number("frame", row["frame"], whole=True) if "frame" in row else parse_seconds(row["time"])
     if all(row[name].lower() in ("", "nan") for name in _BOX):
         return Mark(at, None)
+    if unclear := [row[name] for name in _BOX if thousands.fullmatch(row[name])]:
+        raise InputError(f"{unclear[0]!r} can be read two ways: leave out thousands separators")
     x, y, width, height = (number(name, row[name].replace(",", ".")) for name in _BOX)
     if not (label := class_name(row.get("label", UNNAMED))):
         raise InputError("there is no label: fill it in, or remove the column")
@@ -62,6 +72,7 @@ def read_boxes(sheet: Sheet) -> list[BoxedVideo]:
     videos: dict[str, tuple[Path, str]] = {}
     sides: dict[tuple[Path, str], tuple[str | None, str | None]] = {}
     marks = defaultdict(list)
+    thousands = _thousands(rows.values())
     for origin, row in rows.items():
         with reading(origin):
             if row["path"] not in videos:
@@ -69,7 +80,7 @@ def read_boxes(sheet: Sheet) -> list[BoxedVideo]:
             video = videos[row["path"]]
             if sides.setdefault(video, given := group_and_split(row)) != given:
                 raise InputError(f"{video[1]} had another group or split above: give it just one")
-            marks[video].append(_mark(row))
+            marks[video].append(_mark(row, thousands))
     timed = "frame" not in header
     found = [
         BoxedVideo(*video, tuple(dict.fromkeys(own)), timed, *sides[video])
