@@ -74,7 +74,8 @@ def quantize(graph: bytes, ranges: np.ndarray, cpu: bool) -> bytes:
     with TemporaryDirectory() as scratch:
         shaped = Path(scratch) / "shaped.onnx"
         quantized = Path(scratch) / "quantized.onnx"
-        quant_pre_process(model, shaped, skip_optimization=True, skip_symbolic_shape=True)
+        onnx.save(model, shaped)  # ONNX Runtime 1.23 can take only a file here
+        quant_pre_process(shaped, shaped, skip_optimization=True, skip_symbolic_shape=True)
         quantize_static(
             shaped,
             quantized,
