@@ -130,18 +130,18 @@ class NameBatches:
         places: dict = defaultdict(lambda: defaultdict(list))
         for clip, frame in _labelled_frames(clips):
             for index, label in enumerate(clip.boxes[frame][:, 4].astype(int).tolist()):
-                places[label][clip].append((frame, index))
+                places[label][clip, frame].append(index)
         places.pop(NO_LABEL, None)
         if not places:
             raise InputError("the training videos have no targets: box some, or add moving ones")
-        self.places = {label: list(by_clip.items()) for label, by_clip in places.items()}
+        self.places = {label: list(by_frame.items()) for label, by_frame in places.items()}
 
     def draw(self, random: Generator) -> Batch:
         labels = random.choice(list(self.places), self.batch_size)
         histories = []
         for label in labels:
-            clip, boxes = self.places[label][random.integers(len(self.places[label]))]
-            frame, index = boxes[random.integers(len(boxes))]
+            (clip, frame), boxes = self.places[label][random.integers(len(self.places[label]))]
+            index = boxes[random.integers(len(boxes))]
             histories.append(random_history(random, clip, frame, self.trail_of(clip, frame, index)))
         patches, motions = (torch.tensor(np.stack(part)) for part in zip(*histories, strict=True))
         return {"patches": patches, "motions": motions, "labels": torch.from_numpy(labels)}
