@@ -26,6 +26,7 @@ from ..errors import InputError
 from ..models.architecture import PixelModel
 from ..models.tracking import TrackingConfig
 from ..places import data_dir
+from ..progress import tell
 from ..runtime.folder import ModelFolder
 from ..runtime.loading import load
 from ..runtime.pytorch import restore
@@ -67,6 +68,11 @@ class TrackTask(Task):
 
     @cached_property
     def _source(self) -> Any:
+        clips = self.data.training_clips
+        met = {label for clip in clips for boxes in clip.boxes.values() for label in boxes[:, 4]}
+        for number, name in enumerate(self.data.classes):
+            if met and number not in met and name != self.data.background:
+                tell(f"The training videos gave no target of class {name!r}, so it is not learnt.")
         return _SOURCES[self.data.lesson](
             self.data.training_clips, self.recipe.batch_size, self.steps_per_epoch
         )
