@@ -9,6 +9,7 @@ __all__ = ['MAX_PIXELS', 'NoVideo', 'open_container', 'check_memory', 'video_str
 # %% ../../nbs/api/video/decoding.ipynb #5554fced
 import errno
 import math
+import os
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
@@ -55,6 +56,8 @@ def video_stream(container: av.container.InputContainer, name: object) -> av.Vid
     if codec.width * codec.height > MAX_PIXELS:
         raise InputError(f"{name} is {codec.width}x{codec.height}, past the limit of 8192x8192")
     codec.thread_type = "AUTO"
+    # Each thread is a frame in flight, and spare ones keep the cores busy while a model runs.
+    codec.thread_count = min(16, (os.cpu_count() or 1) + 5)
     return stream
 
 # %% ../../nbs/api/video/decoding.ipynb #aa9108a8
