@@ -32,7 +32,7 @@ _MARGIN = 4  # around a true box, within which a track's centre is on it
 _LEAST_MOVE = 2  # over the ground in LAG frames, for a target to count as moving
 
 Frames = list[tuple[np.ndarray, np.ndarray]]  # pixels, and true boxes by centre and size
-Contenders = dict[str, Callable[[], Follower]]
+Contenders = dict[str, Callable[[], Callable[..., list[Track]]]]
 
 
 def contenders() -> Contenders:
@@ -67,7 +67,7 @@ def decoded(video: BoxedVideo) -> Frames:
     return frames
 
 
-def followed(follower: Follower, frames: Frames) -> list[list[Track]]:
+def followed(follower: Callable[..., list[Track]], frames: Frames) -> list[list[Track]]:
     return [follower(pixels, at / _GEOMETRY.fps) for at, (pixels, _) in enumerate(frames)]
 
 
@@ -115,14 +115,14 @@ def top_five_rows(videos: list[BoxedVideo], makers: Contenders) -> Iterator[Row]
 def false_track_rows(videos: list[BoxedVideo], makers: Contenders) -> Iterator[Row]:
     """A false track is on no target for most of its life."""
     false = dict.fromkeys(makers, 0)
-    found = defaultdict(list)
+    found: dict[str, list[bool]] = defaultdict(list)
     for frames in map(decoded, videos):
         for name, make in makers.items():
             lives = defaultdict(list)
             for tracks, (_, boxes) in zip(followed(make(), frames), frames, strict=True):
                 on = on_target(tracks, boxes)
-                found[name] += on.any(axis=0).tolist()
-                for track, right in zip(tracks, on.any(axis=1), strict=True):
+                found[name] += map(any, on.T)
+                for track, right in zip(tracks, map(any, on), strict=True):
                     lives[track.id].append(right)
             false[name] += sum(bool(np.mean(life) < 0.5) for life in lives.values())
     facts = (f"{name}: {false[name]}, recall {np.mean(found[name]):.2f}" for name in makers)

@@ -2,12 +2,11 @@
 
 import warnings
 from collections.abc import Iterator
-from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import cv2
 import numpy as np
-import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_static
 
@@ -35,12 +34,11 @@ def nano_peers(frames: np.ndarray) -> dict[str, Backend]:
     with warnings.catch_warnings(), TemporaryDirectory() as scratch:
         warnings.simplefilter("ignore")
         example = (torch.from_numpy(frames[:1]),)
-        torch.onnx.export(
-            NanoDetector().eval(), example, graph := BytesIO(), input_names=["clip"], dynamo=False
-        )
+        file = Path(scratch, "nano.onnx")
+        torch.onnx.export(NanoDetector().eval(), example, file, input_names=["clip"], dynamo=False)
         quantize_static(
-            onnx.load_from_string(graph.getvalue()),
-            file := Path(scratch, "nano.onnx"),
+            file,
+            file,
             Inputs({"clip": frame[None]} for frame in frames[:2]),
             op_types_to_quantize=_OPERATORS,
             per_channel=True,
@@ -53,8 +51,6 @@ def nano_peers(frames: np.ndarray) -> dict[str, Backend]:
 
 def step_rows(scratch: Path, runs: int) -> Iterator[Row]:
     """The model names its tracks, as a user's would. The flight goes to and fro, with no cut."""
-    import cv2
-
     cv2.setNumThreads(1)
     table = lt.write_traffic(scratch / "traffic")
     model = lt.load(lt.train(table, scratch / "model", epochs=1).path, "int8")

@@ -186,7 +186,7 @@ class FailSafePair(Stream[PairAnswer]):
             from lite_temporalvit.runtime.follower import Follower
 
             name = self._name if "namer" in folder.graph_kinds else None
-            self._follower = Follower(self._find, name, folder.classes)
+            self._follower = Follower.of(folder, self._find, name)
             room = 4 * max(folder.geometry.sides_for(10**6, 1)) ** 2
         memory = _SPAWN.RawArray("B", room)
         self._memory = np.frombuffer(memory, np.uint8)

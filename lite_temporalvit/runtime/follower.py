@@ -13,6 +13,7 @@ from collections.abc import Callable, Sequence
 import cv2
 import numpy as np
 
+from .folder import ModelFolder
 from .records import Track
 from ..tracking.camera import aligned, camera_motion
 from lite_temporalvit.tracking.finding import (
@@ -180,6 +181,11 @@ class Follower:
         self._tracker = Tracker()
         self._frames: deque[np.ndarray] = deque(maxlen=HISTORY)
         self._times: deque[float] = deque(maxlen=LAG + 1)
+
+    @classmethod
+    def of(cls, folder: ModelFolder, find: Find, name: Name | None) -> "Follower":
+        facts = folder.architecture
+        return cls(find, name, folder.classes, facts["even_score"], facts["must_move"])
 
     def forget(self) -> None:
         self._aligner.past.clear()

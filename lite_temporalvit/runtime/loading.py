@@ -141,10 +141,8 @@ def _with_tracking(
             _TOLERANCE[precision],
             f"the namer of {folder.path}",
         )
-    showing = {name: folder.architecture[name] for name in ("even_score", "must_move")}
-    name = namer.run if namer else None
-    new_step = partial(Follower, finder(engine.run), name, folder.classes, **showing)
-    return TrackingModel(folder, engine, backend, precision, threads, new_step)
+    new_step = partial(Follower.of, folder, finder(engine.run), namer.run if namer else None)
+    return TrackingModel(folder, engine, backend, precision, threads, new_step, namer)
 
 # %% ../../nbs/api/runtime/loading.ipynb #443f6225
 def _open(folder: ModelFolder, precision: str, threads: int, backend: str) -> Model:

@@ -164,6 +164,8 @@ class Model(Result):
 # %% ../../nbs/api/runtime/model.ipynb #b6686e0f
 @dataclass(frozen=True, repr=False)
 class TrackingModel(Model):
+    namer: Backend | None = None
+
     def predict(self, clip: np.ndarray | Sequence[np.ndarray]) -> list[Track]:
         """The tracks in the last of some uint8 RGB pictures that come at the model's rate."""
         return [[], *map(self.stream().push, clip)][-1] or []

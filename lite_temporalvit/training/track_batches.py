@@ -156,7 +156,7 @@ _CLUTTER_SHARE = 0.3
 
 def _clutter(random: Generator, frames: Sequence[tuple[BoxedClip, int]], side: int) -> Crop:
     def place() -> tuple[BoxedClip, int, np.ndarray]:
-        clip, frame = frames[random.integers(len(frames))]
+        clip, frame = frames[int(random.integers(len(frames)))]
         return clip, frame, random.random(2) * clip.frames.shape[2:0:-1]
 
     def busyness(place: tuple[BoxedClip, int, np.ndarray]) -> float:
