@@ -50,7 +50,7 @@ def _is_plausible(motion: np.ndarray, shape: tuple[int, ...]) -> bool:
 
 def _ground_motion(before: np.ndarray, after: np.ndarray) -> np.ndarray:
     starts = _corners(before)
-    if len(starts) < _FEWEST_CORNERS:
+    if len(starts) < _FEWEST_CORNERS or np.ptp(starts, axis=0).max() < 0.3 * max(before.shape):
         return np.eye(3)
     stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
     ends, found, _ = cv2.calcOpticalFlowPyrLK(
