@@ -12,7 +12,7 @@ from typing import ClassVar
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import max_pool2d, max_pool3d
+from torch.nn.functional import max_pool2d, max_pool3d, pad
 from torchvision.models.video.resnet import BasicBlock, BasicStem, Conv3DSimple, VideoResNet
 
 from ..errors import InputError
@@ -20,6 +20,17 @@ from ..models.architecture import Architecture
 from ..models.encoder import EncoderBlock
 from ..models.lite import PRESETS, LiteConfig
 from .claims import CONTROL, OURS
+
+# %% ../../nbs/api/paper/baselines.ipynb #5f171f9b
+def _with_padded_time(layer: nn.Module, inputs: tuple[Tensor]) -> Tensor:
+    return pad(inputs[0], (0, 0, 0, 0, 1, 1))
+
+
+def _pad_time_first(network: nn.Module) -> None:
+    for layer in network.modules():
+        if isinstance(layer, nn.Conv3d) and layer.padding[0] == 1:
+            layer.padding = (0, *layer.padding[1:])  # type: ignore[assignment]
+            layer.register_forward_pre_hook(_with_padded_time)
 
 # %% ../../nbs/api/paper/baselines.ipynb #72a81392
 @dataclass(frozen=True)
@@ -35,6 +46,7 @@ class ResNet3D(VideoResNet):
 
     def __init__(self, classes: int) -> None:
         super().__init__(BasicBlock, [Conv3DSimple] * 4, [1] * 4, BasicStem, classes)
+        _pad_time_first(self)
 
     def forward(self, clips: Tensor) -> Tensor:
         return super().forward(clips.transpose(1, 2))
@@ -99,6 +111,7 @@ class SlowFastLite(nn.Module):
             fast = width // _NARROWING
         self.pool = nn.AdaptiveAvgPool3d(1)
         self.head = nn.Linear(slow + fast, classes)
+        _pad_time_first(self)
 
     def forward(self, clips: Tensor) -> Tensor:
         clips = clips.transpose(1, 2)  # [B, 3, T, H, W]

@@ -32,6 +32,7 @@ from .claims import claims_of
 from .published import beside_published
 from .results import Result, as_plain_text, table_html
 from .settings import BUDGETS, MAX_SEEDS, Settings, check_injected_names
+from .settling import settling_run
 from ..plots.figures import rendered
 from ..profiling.cost import clip_cost
 from ..training.device import choose_device
@@ -197,7 +198,7 @@ class Experiment:
         recipe = Recipe(self.budget.epochs)
         architecture = replace(architecture, classes=len(clips.train.classes))
         runs = [
-            Run(architecture, clips, recipe, seed, self.settings.device)
+            settling_run(architecture, clips, recipe, seed, self.settings.device)
             for seed in range(seeds or self.settings.seeds)
         ]
         self._runs += runs

@@ -35,8 +35,9 @@ def training_arithmetic(device: torch.device, model: nn.Module) -> str:
     """`bf16` where the hardware has it and gets it right. Emulated bf16 is far slower than FP32."""
     if device.type == "cuda":
         return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp32"
-    # On a CPU, torch gives some 3D convolutions of short clips a garbage gradient in bf16.
-    if device.type != "cpu" or any(weights.dim() == 5 for weights in model.parameters()):
+    # On a CPU, a 3D convolution that pads a short clip in time gets a garbage gradient in bf16.
+    in_3d = (each for each in model.modules() if isinstance(each, nn.Conv3d | nn.ConvTranspose3d))
+    if device.type != "cpu" or any(each.padding[0] for each in in_3d):
         return "fp32"
     features = torch.cpu.get_capabilities()
     return "bf16" if features.get("avx512_bf16") or features.get("amx_bf16") else "fp32"

@@ -114,6 +114,9 @@ class Task:
         """A module from a batch to its loss."""
         raise NotImplementedError
 
+    def stepped(self, model: PixelModel, epoch: int) -> None:
+        """Called after each step of the optimizers."""
+
     def watch(self, model: PixelModel) -> dict[str, float]:
         """`test_loss` on held-out data, and `top1` if there is one."""
         raise NotImplementedError
@@ -214,6 +217,7 @@ class Trainer:
                 for optimizer in self.optimizers:
                     optimizer.param_groups[0]["lr"] = share * optimizer.defaults["lr"]
                     optimizer.step()
+                self.task.stepped(self.model, epoch)
                 if progress is not None:
                     progress.update()
         return mean_over_workers(total) / count
