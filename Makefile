@@ -17,6 +17,8 @@ reproduce: setup
 test: export LTVIT_OFFLINE = 1
 test: export HYPOTHESIS_STORAGE_DIRECTORY = $(CURDIR)/.hypothesis
 test: export LTVIT_CACHE = $(CURDIR)/.test_cache
+# Weights that this machine happens to hold must not change what `train` chooses.
+test: export HF_HUB_CACHE = $(CURDIR)/.test_cache/hub
 # nbdev_test already runs a notebook on each core.
 test: export OMP_NUM_THREADS = 1
 test: setup

@@ -25,6 +25,7 @@ if TYPE_CHECKING:  # for editors, which do not run the code below
     from lite_temporalvit.models.lite import EdgeConfig as EdgeConfig
     from lite_temporalvit.models.lite import LiteConfig as LiteConfig
     from lite_temporalvit.models.lite import LiteTemporalViT as LiteTemporalViT
+    from lite_temporalvit.models.lite import TransferConfig as TransferConfig
     from lite_temporalvit.runtime.failsafe import FailSafePair as FailSafePair
     from lite_temporalvit.runtime.loading import load as load
     from lite_temporalvit.runtime.model import Model as Model
@@ -39,6 +40,7 @@ if TYPE_CHECKING:  # for editors, which do not run the code below
 # %% ../nbs/api/init.ipynb #5ee27f61
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ["OPENVINO_TELEMETRY_OPTOUT"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 # %% ../nbs/api/init.ipynb #7063d346
 _HOMES = {
@@ -54,6 +56,7 @@ _HOMES = {
     "Status": "runtime.records",
     "Track": "runtime.records",
     "Tracks": "runtime.records",
+    "TransferConfig": "models.lite",
     "bench": "jobs.bench",
     "evaluate": "jobs.evaluate",
     "explain": "jobs.explain",

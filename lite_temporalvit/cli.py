@@ -62,7 +62,7 @@ _COMMANDS: dict[str, tuple[str, Callable[[Any], None], str]] = {
         "run the paper's notebooks into a report",
     ),
 }
-_WITH_JSON = ("eval", "bench")
+_WITH_JSON = ("train", "eval", "bench")
 
 # %% ../nbs/api/cli.ipynb #ca2a2464
 def _region(text: str) -> tuple[float, ...]:
@@ -85,6 +85,7 @@ _SPECIAL: dict[str, dict[str, Any]] = {
     "train.size": {"type": _size, "metavar": "SIDE|WxH"},
     "train.roi": {"type": _region, "metavar": "X,Y,W,H"},
     "predict.source": {"nargs": "+"},
+    "predict.save_events": {"metavar": "DIR"},
     "explain.out": {"flag": "--out", "required": True},
     "bench.model": {"nargs": "?"},
 }
@@ -152,7 +153,8 @@ def _run(arguments: Sequence[str]) -> None:
     job = options.pop("job")
     show = options.pop("show")
     if options.pop("json", False):
-        print(json.dumps(job(**options).to_dict()))
+        if result := job(**options):  # under torchrun, only the first worker has one
+            print(json.dumps(result.to_dict()))
     else:
         show(job(**options))
     sys.stdout.flush()

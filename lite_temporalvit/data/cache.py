@@ -7,6 +7,7 @@ __all__ = ['cache_entry', 'content_hash', 'evict', 'CachedVideo', 'cache_videos'
 
 # %% ../../nbs/api/data/cache.ipynb #340c7d76
 import hashlib
+import math
 import os
 import shutil
 import time
@@ -76,6 +77,7 @@ def evict(most_bytes: float = _MOST_BYTES) -> None:
 
 # %% ../../nbs/api/data/cache.ipynb #97a7025c
 _CLOCKS = 4
+_LARGE_PIXELS = 200 * 200
 _TICK = np.dtype([("clock", "u1"), ("run", "u4"), ("time", "f8"), ("row", "u4")])
 
 
@@ -85,12 +87,13 @@ def _write_frames(source: Iterator[Picture], geometry: Geometry, file: BinaryIO)
     digest = hashlib.sha256()
     clocks: list[Sampler[Picture]] = []
     rows: dict[int, int] = {}
-    runs = [0] * _CLOCKS
+    most = _CLOCKS if math.prod(geometry.sides) < _LARGE_PIXELS else 1
+    runs = [0] * most
     ticks = []
     seconds = 0.0
     for picture in source:
         seconds = picture.time
-        if not clocks or len(clocks) / _CLOCKS <= seconds * geometry.fps + 1e-6 < 1:
+        if not clocks or len(clocks) / most <= seconds * geometry.fps + 1e-6 < 1:
             clocks.append(Sampler(geometry, FILE_HOLD_SECONDS))
         for number, clock in enumerate(clocks):
             for tick, taken in clock.take(picture, seconds, hold=not picture.after_loss):

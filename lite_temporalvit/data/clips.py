@@ -45,6 +45,7 @@ class Clips:
     videos: np.ndarray | None = None  # the name of each clip's video, where clips share videos
     stills: bool = False  # whether a clip's frames are unrelated pictures
     symmetries: Symmetries = Symmetries()
+    groups: np.ndarray | None = None  # clips of one group were filmed together
     epoch_size: int | None = None  # where clips overlap, an epoch is so many of them
 
     def __len__(self) -> int:
@@ -70,8 +71,10 @@ class Clips:
             else self.frames.select(chosen)
         )
         videos = None if self.videos is None else self.videos[chosen]
+        groups = None if self.groups is None else self.groups[chosen]
+        labels = self.labels[chosen]
         return replace(
-            self, frames=frames, labels=self.labels[chosen], videos=videos, epoch_size=None
+            self, frames=frames, labels=labels, videos=videos, groups=groups, epoch_size=None
         )
 
     def balanced_sample(self, count: int) -> "Clips":
@@ -97,6 +100,7 @@ class DataSet:
     geometry: Geometry | None = None  # where the clips were cut from video
     background: str | None = None  # the class for nothing happening
     split: list[dict[str, Any]] = field(default_factory=list)  # where each video went
+    folds: list["DataSet"] = field(default_factory=list)  # whose scores stand in for `test`'s
 
     @property
     def classes(self) -> tuple[str, ...]:

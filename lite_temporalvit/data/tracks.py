@@ -13,7 +13,7 @@ import zlib
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -27,8 +27,10 @@ from .boxed_clips import NO_ID, NO_LABEL, BoxedClip
 from .cache import CachedVideo
 from lite_temporalvit.data.footage import (
     FootageOptions,
+    Sides,
     Split,
     class_names,
+    has_times,
     read_footage,
     split_footage,
     unseen_footage,
@@ -131,6 +133,7 @@ class TrackData:
     split: list[dict[str, Any]]
     cached: dict[Path, CachedVideo]
     propose: Find | None = None
+    folds: list["TrackData"] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -159,6 +162,7 @@ def tracking_data(
     geometry: Geometry,
     options: FootageOptions,
     earlier: Split = (),
+    propose: Find | None = None,
 ) -> TrackData:
     """From `boxed` videos or, if there are none, from the labels of `source`."""
     if boxed and options.background:
@@ -174,22 +178,24 @@ def tracking_data(
     footage = read_footage(
         listed, replace(_THUMBNAILS, fps=geometry.fps), _with_rate(options, boxed)
     )
-    sides, split, _ = split_footage(
-        footage, earlier, splits_by_time=bool(boxed) or any(each.end < math.inf for each in listed)
-    )
-    train, val, test = (_parts(side, boxed, options.source_fps) for side in sides)
-    return TrackData(
-        "boxes" if boxed else "names",
-        tuple(classes),
-        geometry,
-        train,
-        validation=val or train,
-        test=test or val,
-        roles=("validation" if val else "training", "test" if test else "validation"),
-        background=options.background,
-        split=split,
-        cached=footage.videos,
-    )
+
+    def data_of(sides: Sides) -> TrackData:
+        return TrackData(
+            "boxes" if boxed else "names",
+            tuple(classes),
+            geometry,
+            train=_parts(sides.train, boxed, options.source_fps),
+            validation=_parts(sides.watched, boxed, options.source_fps),
+            test=_parts(sides.scored, boxed, options.source_fps),
+            roles=sides.roles,
+            background=options.background,
+            split=sides.record,
+            cached=footage.videos,
+            propose=None if boxed else propose,
+            folds=[*map(data_of, sides.folds)],
+        )
+
+    return data_of(split_footage(footage, earlier, bool(boxed) or has_times(listed), options.folds))
 
 
 def held_out_videos(

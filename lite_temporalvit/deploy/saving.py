@@ -7,7 +7,7 @@ __all__ = ['write_graphs', 'write_model', 'planned_folder', 'save_run']
 
 # %% ../../nbs/api/deploy/saving.ipynb #68f4cefe
 from collections.abc import Collection, Iterable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import chain
 from pathlib import Path
 
@@ -20,7 +20,12 @@ from .calibration import CALIBRATION_CLIPS, Calibration, calibrate, corrected
 from .graphs import export_onnx
 from .int8 import quantize
 from ..files import write_bytes, write_json
-from ..models.architecture import Architecture, PixelModel, weights_bytes
+from lite_temporalvit.models.architecture import (
+    Architecture,
+    PixelModel,
+    clips_at_once,
+    weights_bytes,
+)
 from ..models.lite import LiteConfig
 from ..models.tracking import TrackingNetwork
 from ..runtime.backends import PRECISIONS
@@ -118,7 +123,19 @@ def save_run(
     record = run.finish()
     folder = planned_folder(path, run.architecture, data.classes, data.background)
     training = {"data": data.name, "run": record["key"], "history": record["history"]}
-    folder = replace(folder, training=training, streams=streams and folder.streams)
-    write_model(run.model(), folder, run.new_task().sample(CALIBRATION_CLIPS), precisions)
+    model = run.model()
+    task = run.new_task()
+    familiarity = task.familiarity(model)
+    streams = streams and folder.streams
+    folder = replace(folder, training=training, streams=streams, judges=familiarity is not None)
+    # A large clip holds as many values as several small ones.
+    count = max(
+        CALIBRATION_CLIPS // 4, clips_at_once(run.architecture.clip_shape, CALIBRATION_CLIPS)
+    )
+    write_model(
+        model, folder, task.sample(CALIBRATION_CLIPS if folder.tracks else count), precisions
+    )
+    if familiarity:
+        folder.write_arrays("familiar.npz", asdict(familiarity))
     write_json(path / "split.json", anonymous(data.split))
     return folder

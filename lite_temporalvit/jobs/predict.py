@@ -24,7 +24,8 @@ from ..progress import stage, tell
 from ..results import Result, html_picture, html_text
 from ..runtime.folder import ModelFolder
 from ..runtime.loading import ModelOrFolder, folder_of
-from ..runtime.records import Answer, Event, Record, Tracks
+from ..runtime.records import Answer, Event, Record, Status, Tracks
+from ..runtime.zone import Corners
 from ..video.files import pictures
 from ..video.geometry import GAP_INTERVALS, TrackingGeometry
 
@@ -62,6 +63,7 @@ def _write_preview(
 _ANSWER_COLUMNS = {"source": str, "frame": int, "time": float, "label": object, "confidence": float}
 _EVENT_COLUMNS = {"source": str, "label": str, "start": float, "end": float, "confidence": float}
 _TIMELINES_SHOWN = 4
+_PLACES = dict.fromkeys(("start", "end", "confidence", "x", "y", "width", "height"), 2)
 _BOX = ("x", "y", "width", "height")
 _TRACK_COLUMNS = {"source": str, "frame": int, "time": float, "id": int, "label": str}
 _TRACK_COLUMNS |= dict.fromkeys(("confidence", *_BOX, "heading", "speed"), float)
@@ -80,6 +82,7 @@ class Predictions(Result):
     problems: list[str]  # a sentence for each video that could not be read to its end
     _folder: ModelFolder
     _source_fps: float | None
+    _saved: bool
 
     @cached_property
     def _answers(self) -> list[Any]:
@@ -111,15 +114,27 @@ class Predictions(Result):
         paired = any("answered_by" in each.to_dict() for each in self._answers[:1])
         columns = _TRACK_COLUMNS if self._folder.tracks else _ANSWER_COLUMNS
         columns = columns | ({"answered_by": object} if paired else {})
+        columns |= {"familiar": object if paired else bool} if self._folder.judges else {}
         return _frame(self._rows, columns).join(self.probabilities.add_prefix("p_"))
 
     @cached_property
     def events(self) -> "pd.DataFrame":
         """A row for each event."""
         of_tracks: dict[str, type] = {"id": int} | dict.fromkeys(_BOX, float)
-        return _frame(
-            map(vars, self._events), _EVENT_COLUMNS | (of_tracks if self._folder.tracks else {})
+        columns = _EVENT_COLUMNS | (of_tracks if self._folder.tracks else {})
+        if any(each.latitude for each in self._events):
+            columns |= {"latitude": float, "longitude": float}
+        if self._saved:
+            columns |= {"clip": object, "snapshot": object}
+        return _frame(map(vars, self._events), columns)
+
+    @cached_property
+    def unfamiliar(self) -> "pd.DataFrame":
+        """A row for each stretch that was unlike the training footage, and so raised no event."""
+        stretches = (
+            each for each in self.records if isinstance(each, Status) and each.end is not None
         )
+        return _frame(map(vars, stretches), {"source": str, "start": float, "end": float})
 
     def to_frame(self) -> "pd.DataFrame":
         return self.answers
@@ -154,7 +169,10 @@ class Predictions(Result):
         tracks = len({(row["source"], row.get("id")) for row in self._rows})
         found = f"{tracks:,} tracks" if self._folder.tracks else f"{len(self._answers):,} answers"
         counts = f"{found} and {len(self._events)} events in {videos} video"
-        return "\n".join([f"{counts}{'s' * (videos != 1)}.", *self.problems])
+        lines = [f"{counts}{'s' * (videos != 1)}.", *self.problems]
+        if strange := sum(row.get("familiar") is False for row in self._rows):
+            lines.append(f"{strange:,} answers were for unfamiliar footage, and raised no event.")
+        return "\n".join(lines)
 
     def _repr_html_(self) -> str:
         from lite_temporalvit.plots.figures import rendered, timeline, track_timeline
@@ -165,12 +183,13 @@ class Predictions(Result):
                 figure = track_timeline(rows)
             else:
                 lines = self.probabilities.loc[rows.index].set_axis(rows.time)
-                figure = timeline(
-                    lines, self.events[self.events.source == source], 1 / self._folder.geometry.fps
+                events, strange = (
+                    each[each.source == source] for each in (self.events, self.unfamiliar)
                 )
+                figure = timeline(lines, events, 1 / self._folder.geometry.fps, strange)
             picture = rendered(figure, title=Path(str(source)).name, dpi=80)
             parts.append(html_picture(picture, "The answers over time"))
-        return "".join(parts) + (self.events.round(2)._repr_html_() if self._events else "")
+        return "".join(parts) + (self.events.round(_PLACES)._repr_html_() if self._events else "")
 
 # %% ../../nbs/api/jobs/predict.ipynb #97634749
 def predict(
@@ -179,6 +198,8 @@ def predict(
     *,
     threshold: float | None = None,
     smooth: float = 0,
+    save_events: str | Path | None = None,
+    zone: Corners | None = None,
     annotate: str | Path | None = None,
     mot: str | Path | None = None,
     size: int | None = None,
@@ -198,6 +219,8 @@ def predict(
         source: a video, a folder of frames or of videos, or a list of those
         threshold: also report events of at least this confidence
         smooth: average the answers over so many seconds
+        save_events: keep a snapshot and a clip of each event in this folder; threshold is then 0.7
+        zone: a track raises an event only in this polygon: 'x,y x,y x,y', in pixels or shares of 1
         annotate: also write the video with its answers, to this new .mp4 or .mkv file
         mot: also write a tracking model's tracks to this new file, in MOTChallenge's format
         size: a tracking model's longer side in pixels; larger finds smaller targets, more slowly
@@ -216,6 +239,8 @@ def predict(
         files,
         threshold=threshold,
         smooth=smooth,
+        save_events=save_events,
+        zone=zone,
         annotate=annotate,
         mot=mot,
         size=size,
@@ -238,4 +263,4 @@ def predict(
                 raise
             problems += error.problems.values()
             tell(f"Not read to the end: {error}")
-    return Predictions(records, problems, folder_of(model), source_fps)
+    return Predictions(records, problems, folder_of(model), source_fps, save_events is not None)

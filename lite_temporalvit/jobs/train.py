@@ -12,11 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Any, cast
 
-from ..errors import InputError, check_new_folder
+from ..errors import InputError, check_new_folder, check_whole_number
 from ..files import publish, scratch_folder, write_bytes, write_json
-from .evaluate import score_model
-from .evaluate_tracks import score_tracking
-from ..metrics.accuracy import Scores
 from ..places import cache_dir
 from ..progress import stage, tell
 from ..runtime.folder import ModelFolder, anonymous
@@ -50,72 +47,56 @@ def _announce(run: "Run") -> None:
         tell(f"Without --source-fps, a frame folder is read as {geometry.fps:g} pictures a second.")
 
 
+def _default_preset(out: Path, recipe: object, **geometry: Any) -> str:
+    from lite_temporalvit.training.device import from_first
+    from lite_temporalvit.training.plan import default_preset
+
+    # A call that fell back to `edge` must find its own model again once there is a connection.
+    had = ModelFolder.open(out).architecture["family"] if (out / "config.json").exists() else ""
+    if recipe in ("edge", "paper") or had.endswith("-edge"):
+        return "edge"
+    return from_first(default_preset(**geometry))
+
+
 def _holds(out: Path, run: "Run") -> bool:
     """Whether `out` is this run's model already. It is an error for it to hold anything else."""
     if (out / "config.json").exists():
         folder = ModelFolder.open(out)
-        found = (folder.training.get("run"), folder.geometry, folder.background)
-        same_videos = {each["content"] for each in run.data.split} <= {
-            each["content"] for each in folder.split()
-        }
-        if same_videos and found == (
+        folds = (folder.training.get("scores") or {}).get("folds", 0)
+        found = (folder.training.get("run"), folder.geometry, folder.background, folds)
+        asked = (
             run.folder.name,
             run.architecture.geometry,
             run.data.background,
-        ):
+            len(run.data.folds),
+        )
+        known = {each["content"] for each in folder.split()}
+        if found == asked and {each["content"] for each in run.data.split} <= known:
             return True
     check_new_folder(out, "choose another --out, or remove it")
     return False
-
-# %% ../../nbs/api/jobs/train.ipynb #bfea02aa
-def _final_scores(run: "Run", path: Path) -> tuple[dict[str, Any], Scores | None]:
-    """For the model's config, and for its confusion matrix."""
-    data = run.data
-    model = load(path)
-    if data.name == "movers":  # it draws tight boxes, and has no classes, so `eval` would mislead
-        return {"summary": "It boxes what moves over the ground."}, None
-    if model.folder.tracks:
-        found = score_tracking(model, data.test)
-        summary = f"On {len(found.videos)} {data.roles[1]} videos: {found.summary}."
-        if found.per_video:
-            summary += " " + found.per_video.verdict("add videos of each class, or raise --size")
-        return {
-            "summary": summary,
-            "f1": found.to_dict()["f1"],
-            "top1": found.top1,
-        }, found.per_video
-    scores = {"fp32": score_model(model, data.test)}
-    try:
-        scores["int8"] = score_model(load(path, "int8"), data.test)
-    except InputError:
-        tell("This network strays too far in INT8, so it will load only in FP32 and FP16.")
-    top1 = {precision: each.top1 for precision, each in scores.items()}
-    remedy = "train for more --epochs"
-    if data.name == "footage":
-        remedy = "if the targets are small, try --track; otherwise add videos or raise --size"
-    facts = {"role": data.roles[1], "clips": len(data.test), "top1": top1}
-    return facts | {"verdict": scores["fp32"].verdict(remedy)}, scores["fp32"]
 
 # %% ../../nbs/api/jobs/train.ipynb #5b2e5288
 def _write_folder(run: "Run", path: Path, parent: ModelFolder | None) -> None:
     import pandas as pd
 
     from lite_temporalvit.deploy.saving import save_run
+    from lite_temporalvit.jobs.final_scores import final_scores
     from lite_temporalvit.plots import figures
 
     data = run.data
     folder = save_run(run, path)
     inherited = [each for each in parent.split() if each["split"] == "train"] if parent else []
     write_json(path / "split.json", anonymous(data.split) + inherited)
-    final, scores = _final_scores(run, path)
-    replace(folder, training=folder.training | {"scores": final}).write_config()
+    final = final_scores(run, path)
+    replace(folder, training=folder.training | {"scores": final.facts}).write_config()
     drawn = {
         path / "learning_curve.png": figures.learning_curves(
             pd.DataFrame(run.history()), data.roles[0]
         ),
         run.folder / "contact_sheet.png": figures.contact_sheet(run.new_task().shown()),
     }
-    if scores:
+    if scores := final.drawn:
         unit = "Videos" if folder.tracks else "Clips"
         drawn[path / "confusion_matrix.png"] = figures.confusion_matrix(
             scores.confusion, list(scores.per_class), unit
@@ -133,6 +114,7 @@ def train(
     recipe: "str | Recipe | None" = None,
     start_from: ModelOrFolder | None = None,
     track: bool = False,
+    folds: int | None = None,
     frames: int | None = None,
     size: Size | None = None,
     fps: float | None = None,
@@ -156,10 +138,11 @@ def train(
     Args:
         data: class folders, a table of labels or boxes, a gt.txt, CVAT's XML, or a named set
         out: a new folder for the model
-        preset: edge (the default) or paper; in Python, also a config or an nn.Module
-        recipe: edge or paper, by default the preset's own; in Python, also a Recipe
+        preset: transfer (footage's default), edge or paper; in Python, also a config or a module
+        recipe: transfer, edge or paper, by default the preset's own; in Python, also a Recipe
         start_from: fine-tune this model, keeping its frames, size, rate, region and background
         track: with no boxes, learn to name the tracks that movers finds; for small targets
+        folds: score by so many grouped folds, and then train on everything
         frames: how many make a clip, by default the preset's
         size: a frame's side in pixels, or its width and height, by default the preset's
         fps: the model's frames a second, by default the preset's
@@ -176,7 +159,7 @@ def train(
         device: auto, cpu, cuda or mps
     """
     from lite_temporalvit.data.footage import FootageOptions
-    from lite_temporalvit.data.sources import data_source
+    from lite_temporalvit.data.sources import data_source, is_footage
     from lite_temporalvit.data.tracks import boxes_in
     from lite_temporalvit.training.device import choose_device, from_first, joined, rank_and_count
     from lite_temporalvit.training.plan import Start, plan_recipe, plan_run
@@ -188,7 +171,9 @@ def train(
         TemporaryFile(dir=next(filter(Path.exists, out.parents))).close()  # unwritable fails now
     source = data_source(data, also=["movers"])
     parent = None if start_from is None else folder_of(start_from)
-    options = FootageOptions(roi, background, source_fps, mirror, skip_unreadable)
+    options = FootageOptions(roi, background, source_fps, mirror, skip_unreadable, folds)
+    if folds is not None:
+        check_whole_number("folds", folds, 2, 20)
     changes: dict[str, Any] = {"epochs": epochs, "lr": lr, "batch": batch}
     name = source if isinstance(source, str) else None
 
@@ -209,6 +194,8 @@ def train(
                 source, boxed, parent, {"size": size, "fps": fps}, options, schedule, seed, device
             )
         else:
+            if preset is None and parent is None and is_footage(source):
+                preset = _default_preset(out, recipe, frames=frames, size=size, fps=fps)
             start = Start.of(preset, parent, stills=frames == 1 or name == "cifar10")
             start = start.seeing(frames=frames, size=size, fps=fps)
             changes |= {"augment": augment, "mirror": mirror, "fine_tuning": parent is not None}

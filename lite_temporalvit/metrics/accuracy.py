@@ -8,6 +8,7 @@ __all__ = ['Scores', 'wilson', 'score']
 # %% ../../nbs/api/metrics/accuracy.ipynb #dffb6d49
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -37,16 +38,31 @@ class Scores:
             f"always the commonest class: {self.majority_baseline:.1f}%)"
         )
 
-    def verdict(self, remedy: str) -> str:
-        """How far the score can be trusted, and whether it beats not looking at all."""
+    def brief(self, unit: str) -> str:
+        """The score, never without its interval and what not looking at all would give."""
         low, high = self.top1_interval
-        baseline = f"always answering the commonest class gives {self.majority_baseline:.1f}%"
-        facts = f"Its 95% interval is {low:.0f} to {high:.0f}%, and {baseline}."
+        doubt = (
+            f"95% interval {low:.0f} to {high:.0f}; commonest class {self.majority_baseline:.1f}%"
+        )
+        return f"{self.top1:.1f}% of {self.clips} {unit} ({doubt})"
+
+    def shareable(self) -> dict[str, Any]:
+        """For a model folder: small, and with no video's name."""
+        facts = {
+            name: each for name, each in vars(self).items() if name not in ("videos", "confusion")
+        }
+        return facts | {"per_video": self.per_video and self.per_video.shareable()}
+
+    def verdict(self, remedy: str) -> str:
+        """A sentence, if it is in doubt that the model beats not looking at all."""
+        baseline = "always answering the commonest class"
         if self.majority_baseline == 100:
-            return f"{facts} With only one class held out, the score says little."
+            return "With only one class held out, the score says little."
         if self.top1 <= self.majority_baseline:
-            return f"{facts} So this model is useless: {remedy}."
-        return facts + " It may be no better than that." * (low <= self.majority_baseline)
+            return f"It is no better than {baseline}, so this model is useless: {remedy}."
+        if self.top1_interval[0] <= self.majority_baseline:
+            return f"It may be no better than {baseline}, and so useless: {remedy}."
+        return ""
 
     def part(self, unit: str) -> Part:
         """The summary, and each class's confusions."""

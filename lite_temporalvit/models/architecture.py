@@ -52,6 +52,10 @@ class Architecture(Geometry):
         """A new network, with its first weights."""
         raise NotImplementedError
 
+    def build_blank(self) -> nn.Module:
+        """A network that is about to be given its weights, so that none need be fetched."""
+        return self.build()
+
 # %% ../../nbs/api/models/architecture.ipynb #4fa1b920
 def normalize(clips: Tensor) -> Tensor:
     """uint8 RGB [B, T, H, W, 3] to float [B, T, 3, H, W], still channels-last in memory."""
@@ -112,7 +116,7 @@ def weights_bytes(model: PixelModel) -> bytes:
 def restore_model(architecture: Architecture, weights: Path) -> PixelModel:
     """The model with these weights, on the CPU and in evaluation mode."""
     with torch.random.fork_rng(devices=[]):
-        model = PixelModel(architecture)
+        model = PixelModel(architecture, architecture.build_blank())
     try:
         model.network.load_state_dict(load(weights.read_bytes()))
     except (SafetensorError, RuntimeError) as error:

@@ -17,6 +17,7 @@ from torch.nn.functional import avg_pool2d, interpolate, pad
 
 from .architecture import clips_at_once, normalize
 from .lite import LiteTemporalViT
+from .transfer import PretrainedStem
 
 # %% ../../nbs/api/models/attribution.ipynb #50a22314
 METHODS = ("Integrated Gradients", "Grad-CAM", "Occlusion")
@@ -44,13 +45,21 @@ def _attention(model: LiteTemporalViT, clip: Tensor) -> np.ndarray:
     return np.array([layer.numpy() for layer in weights])
 
 
-def _grad_cam(model: LiteTemporalViT, clip: Tensor, label: int) -> Tensor:
-    # The last stage whose cells are four pixels apart. Padding centres cell i near pixel 4i.
+def _cells(model: LiteTemporalViT, clip: Tensor, label: int) -> tuple[Tensor, int]:
+    """Grad-CAM's grid for each token, and how many pixels apart its cells are."""
+    if isinstance(model.stem, PretrainedStem):
+        both = LayerGradCam(model, model.stem.stages[0]).attribute(clip, target=label)
+        return both.unflatten(0, (2, -1)).sum(dim=0), 16  # the frame's and the change's
     strides = np.cumprod([stride for *_, stride in model.config.stages])
     layer = model.stem.get_submodule(str(int((strides <= 4).sum()) - 1))
-    cells = LayerGradCam(model, layer).attribute(clip, target=label)
+    return LayerGradCam(model, layer).attribute(clip, target=label), 4
+
+
+def _grad_cam(model: LiteTemporalViT, clip: Tensor, label: int) -> Tensor:
+    cells, step = _cells(model, clip, label)
     cells = torch.cat([cells[: model.config.span - 1], cells])  # frame 1 shares the first pair's
-    rows, columns = (4 * (side - 1) + 1 for side in cells.shape[-2:])
+    # Padding centres cell i near pixel i * step.
+    rows, columns = (step * (side - 1) + 1 for side in cells.shape[-2:])
     spread = interpolate(cells, size=(rows, columns), mode="bilinear", align_corners=True)
     margins = (0, clip.shape[-1] - columns, 0, clip.shape[-2] - rows)
     return pad(spread, margins, mode="replicate")[:, 0]

@@ -112,20 +112,31 @@ def contact_sheet(clips: Clips, count: int = 24) -> Figure:
 _MOST_LINES = 8
 
 
-def timeline(probabilities: pd.DataFrame, events: pd.DataFrame, interval: float) -> Figure:
-    """A line for each of the likeliest classes, broken at gaps, with each event shaded."""
+def timeline(
+    probabilities: pd.DataFrame,
+    events: pd.DataFrame,
+    interval: float,
+    unfamiliar: pd.DataFrame | None = None,
+) -> Figure:
+    """A line for each of the likeliest classes. Events are shaded, and the unfamiliar hatched."""
     likeliest = probabilities.max().nlargest(_MOST_LINES).index
     names = [name for name in probabilities if name in likeliest]
     colours = dict(zip(names, COLOURS, strict=False))
     times = probabilities.index.to_numpy(float)
     gaps = np.flatnonzero(np.diff(times) > 1.5 * interval) + 1
     with new_figure(10, 2.8) as (figure, axes):
-        lines = []
+        lines: list[Any] = []
         for name in names:
             values = np.insert(probabilities[name].to_numpy(float), gaps, np.nan)
             lines += axes.plot(np.insert(times, gaps, np.nan), values, color=colours[name])
         for event in events.itertuples():
             axes.axvspan(event.start, event.end, color=colours.get(event.label, "0.5"), alpha=0.2)
+        for each in [] if unfamiliar is None else unfamiliar.itertuples():
+            reach = (each.start - interval / 2, each.end + interval / 2)
+            hatched = axes.axvspan(*reach, facecolor="none", edgecolor="0.5", hatch="//")
+            if len(lines) == len(colours):
+                lines.append(hatched)
+                names.append("(unfamiliar)")
         axes.set(xlabel="Time (s)", ylabel="Probability", ylim=(-0.03, 1.03))
         axes.legend(lines, names, loc="center left", bbox_to_anchor=(1, 0.5))
     return figure

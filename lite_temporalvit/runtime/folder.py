@@ -20,6 +20,7 @@ import numpy as np
 from ..errors import InputError
 from ..files import write_bytes, write_json
 from ..places import shipped
+from .familiar import Familiarity
 from ..video.geometry import Geometry, TrackingGeometry
 
 # %% ../../nbs/api/runtime/folder.ipynb #85ca7f6d
@@ -69,7 +70,7 @@ def read_graph(file: Path) -> bytes:
 # %% ../../nbs/api/runtime/folder.ipynb #7a420cb5
 def _upgraded(config: dict[str, Any]) -> dict[str, Any]:
     if config["format"] == 1:  # it kept no final scores, and could hold only our own networks
-        config |= {"format": 2, "streams": True}
+        config |= {"format": 2, "streams": True, "familiar": False}
         config["training"] |= {"scores": None}
     return config
 
@@ -96,6 +97,7 @@ class ModelFolder:
     background: str | None = None  # the class for nothing happening
     training: dict[str, Any] = field(default_factory=dict)
     streams: bool = False  # whether there are graphs for a stream's step
+    judges: bool = False  # whether it says if a clip is familiar
 
     def __post_init__(self) -> None:
         count = self.architecture["classes"]
@@ -132,7 +134,7 @@ class ModelFolder:
         if tuple(view["clip_shape"]) != geometry.clip_shape:
             raise ValueError("clip_shape does not suit the architecture")
         rest = (config["background"], dict(config["training"]), bool(config["streams"]))
-        return cls(path, sizes, config["classes"], geometry, *rest)
+        return cls(path, sizes, config["classes"], geometry, *rest, bool(config["familiar"]))
 
     def write_config(self) -> None:
         view = {
@@ -145,6 +147,7 @@ class ModelFolder:
             "background": self.background,
             "preprocessing": view,
             "streams": self.streams,
+            "familiar": self.judges,
             "training": self.training,
         }
         write_json(self.path / "config.json", config)
@@ -186,6 +189,11 @@ class ModelFolder:
                 return [arrays[key] for key in keys]
         except (EOFError, ValueError, KeyError, TypeError, BadZipFile, zlib.error) as error:
             raise InputError(f"{file} is damaged: restore it from a copy") from error
+
+    def familiarity(self) -> Familiarity | None:
+        if not self.judges:
+            return None
+        return Familiarity(*self.arrays("familiar.npz", "known", "limit", "bounds"))
 
     def reference(self) -> list[np.ndarray]:
         """Some uint8 inputs of the `model` graph, and PyTorch's FP32 output for them."""

@@ -115,15 +115,20 @@ def _stream_disagreement(streaming: Backend, engine: Backend, folder: ModelFolde
     return float(abs(np.array(streamed) - [engine.probabilities(clip) for clip in clips]).mean())
 
 # %% ../../nbs/api/runtime/loading.ipynb #e6983a84
-def _whole_window_step(engine: Backend, frames: int) -> Step:
+class _WholeWindowStep:
     """For a network that keeps no tokens: each step runs the whole clip."""
-    window: deque[np.ndarray] = deque(maxlen=frames)
 
-    def step(frame: np.ndarray, *_: object) -> np.ndarray:
-        window.extend([frame.copy()] * (1 if window else frames))
-        return engine.probabilities(np.stack(window))
+    tokens = None
 
-    return step
+    def __init__(self, engine: Backend, frames: int) -> None:
+        self._engine = engine
+        self._frames = frames
+        self._window: deque[np.ndarray] = deque(maxlen=frames)
+
+    def __call__(self, frame: np.ndarray, *_: object) -> np.ndarray:
+        self.newest = frame.copy()
+        self._window.extend([self.newest] * (1 if self._window else self._frames))
+        return self._engine.probabilities(np.stack(self._window))
 
 
 def _with_tracking(
@@ -142,7 +147,7 @@ def _with_tracking(
             f"the namer of {folder.path}",
         )
     new_step = partial(Follower.of, folder, finder(engine.run), namer.run if namer else None)
-    return TrackingModel(folder, engine, backend, precision, threads, new_step, namer)
+    return TrackingModel(folder, engine, backend, precision, threads, new_step, namer=namer)
 
 # %% ../../nbs/api/runtime/loading.ipynb #443f6225
 def _open(folder: ModelFolder, precision: str, threads: int, backend: str) -> Model:
@@ -168,9 +173,9 @@ def _open(folder: ModelFolder, precision: str, threads: int, backend: str) -> Mo
     def new_step() -> Step:
         if folder.streams:
             return streaming().new_step()
-        return _whole_window_step(engine, folder.geometry.frames)
+        return _WholeWindowStep(engine, folder.geometry.frames)
 
-    return Model(folder, engine, backend, precision, threads, new_step)
+    return Model(folder, engine, backend, precision, threads, new_step, folder.familiarity())
 
 # %% ../../nbs/api/runtime/loading.ipynb #56467b29
 def resized(folder: ModelFolder, size: int | None) -> ModelFolder:

@@ -18,6 +18,7 @@ from ..errors import InputError
 from ..places import run_dir
 from ..results import Result, html_picture, html_text
 from .backends import Backend, Step
+from .familiar import Familiarity
 from .folder import ModelFolder
 from .records import Track
 from .stream import Shrinker, Stream
@@ -30,6 +31,9 @@ if TYPE_CHECKING:
     from lite_temporalvit.models.lite import LiteTemporalViT
 
 # %% ../../nbs/api/runtime/model.ipynb #5d18f8c7
+_CLIPS_FITTED = 256  # at a time, so that a long list is never copied whole
+
+
 @dataclass(frozen=True, repr=False)
 class Model(Result):
     """A model folder, running on one back end."""
@@ -40,6 +44,7 @@ class Model(Result):
     precision: str
     threads: int
     new_step: Callable[[], Step]
+    familiarity: Familiarity | None = None
 
     @property
     def path(self) -> Path:
@@ -79,11 +84,28 @@ class Model(Result):
         ):
             return self.engine.probabilities(clip)
         if getattr(clip, "ndim", 0) == 5 or (len(clip) and np.ndim(clip[0]) == 4):
-            return np.array([self.predict(each) for each in clip]).reshape(-1, len(self.classes))
+            answers = [self.engine.batch(part) for part in self._batches(clip)]
+            return np.concatenate([np.empty((0, len(self.classes)), np.float32), *answers])
+        return self.engine.probabilities(self._fitted(clip))
+
+    def _fitted(self, clip: Any) -> np.ndarray:
         frames = [self._shrinker.fit(np.asarray(picture)) for picture in clip]
         if len(frames) != self.geometry.frames:
             raise InputError(f"a clip must be {self.geometry.frames} frames, not {len(frames)}")
-        return self.engine.probabilities(np.stack(frames))
+        return np.stack(frames)
+
+    def _batches(self, clips: Any) -> Iterator[np.ndarray]:
+        ready = getattr(clips, "dtype", None) == np.uint8 and clips.shape[1:] == self.clip_shape
+        for first in range(0, len(clips), _CLIPS_FITTED):
+            part = clips[first : first + _CLIPS_FITTED]
+            yield part if ready else np.stack([*map(self._fitted, part)])
+
+    def is_familiar(self, clip: np.ndarray | Sequence[np.ndarray]) -> bool | None:
+        """Whether a clip is like the training footage. None if this model cannot say."""
+        stream = self.stream()
+        for frame in self._fitted(clip):
+            stream.push(frame)
+        return stream.familiar
 
     def check_classes(self, names: Iterable[str]) -> None:
         if unknown := sorted(set(names) - set(self.classes)):
@@ -96,7 +118,7 @@ class Model(Result):
 
     def stream(self) -> Stream[Any]:
         """A new sliding window, independent of any other."""
-        return Stream(self.new_step(), self.geometry)
+        return Stream(self.new_step(), self.geometry, self.familiarity)
 
     def frames(
         self, video: str | Path, source_fps: float | None = None
@@ -135,17 +157,16 @@ class Model(Result):
 
         return pd.DataFrame(self.folder.training.get("history", []))
 
+    def to_dict(self) -> dict[str, Any]:
+        """What `ltvit train --json` prints: the model, and the scores that training ended with."""
+        facts = {"path": str(self.path), "family": self.folder.architecture["family"]}
+        return facts | {"classes": self.classes} | (self.folder.training.get("scores") or {})
+
     @property
     def accuracy(self) -> str:
         """The score that training ended with, in words."""
-        scores: dict[str, Any] | None = self.folder.training.get("scores")
-        if scores:
-            each = ", ".join(
-                f"{top1:.1f}% in {name.upper()}" for name, top1 in scores["top1"].items()
-            )
-            return (
-                f"Accuracy on {scores['clips']} {scores['role']} clips: {each}. {scores['verdict']}"
-            )
+        if scores := self.folder.training.get("scores"):
+            return str(scores["summary"])
         if history := self.folder.training.get("history"):
             return f"Accuracy after the last epoch: {history[-1]['top1']:.1f}%."
         return "It has not been scored."
@@ -179,7 +200,3 @@ class TrackingModel(Model):
         return self.stream().push, np.stack(
             [ground[:height, left : left + width] for left in lefts]
         )
-
-    @property
-    def accuracy(self) -> str:
-        return (self.folder.training.get("scores") or {}).get("summary", "")

@@ -10,11 +10,12 @@ import math
 from collections.abc import Callable
 from functools import cached_property
 from threading import Lock
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
 
 from ..errors import InputError
+from .familiar import Familiarity
 from ..video.geometry import Geometry, Sampler
 
 if TYPE_CHECKING:
@@ -60,8 +61,14 @@ Result = TypeVar("Result")
 class Stream(Generic[Result]):
     """One feed's sliding window. Give each feed, and each thread, its own."""
 
-    def __init__(self, step: Callable[..., Result], geometry: Geometry) -> None:
+    def __init__(
+        self,
+        step: Callable[..., Result],
+        geometry: Geometry,
+        familiarity: Familiarity | None = None,
+    ) -> None:
         self._step = step
+        self._familiarity = familiarity
         self._interval = 1 / geometry.fps
         self._frames = geometry.frames
         self._fit = Shrinker(geometry).fit
@@ -73,6 +80,14 @@ class Stream(Generic[Result]):
         self._missing = self._frames  # old tokens need no clearing: they leave before it is full
         self._sampler.reset()
         getattr(self._step, "forget", lambda: None)()
+
+    @property
+    def familiar(self) -> bool | None:
+        """Whether the latest answer's clip is like the training footage. None if it cannot say."""
+        if self._familiarity is None or self._missing > 0:
+            return None
+        step: Any = self._step
+        return self._familiarity(step.newest, step.tokens)
 
     def push(
         self, frame: np.ndarray, time: float | None = None, sides: tuple[int, int] | None = None

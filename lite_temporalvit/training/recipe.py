@@ -18,6 +18,7 @@ from torch import nn
 from ..data.clips import Clips
 from ..errors import InputError, check_choice, check_whole_number
 from ..models.architecture import Architecture, clips_at_once
+from ..models.lite import TransferConfig
 from .muon import Muon
 
 # %% ../../nbs/api/training/recipe.ipynb #6f2b8f36
@@ -87,6 +88,15 @@ RECIPES = {
         balance=True,
         augment=True,
     ),
+    "transfer": Recipe(
+        epochs=20,
+        learning_rate=3e-3,
+        weight_decay=0.05,
+        anneal=True,
+        label_smoothing=0.1,
+        balance=True,
+        mirror=True,
+    ),
     "paper": Recipe(),
 }
 
@@ -94,5 +104,7 @@ RECIPES = {
 def recipe_for(name: str, architecture: Architecture) -> Recipe:
     """A named recipe, in smaller batches where clips are so large that memory would run out."""
     check_choice("recipe", name, RECIPES)
+    if isinstance(architecture, TransferConfig):  # its batches are tokens
+        return RECIPES[name]
     fitting = clips_at_once(architecture.clip_shape, most=RECIPES[name].batch_size)
     return replace(RECIPES[name], batch_size=max(2, fitting))

@@ -8,6 +8,7 @@ __all__ = ['Run']
 # %% ../../nbs/api/training/store.ipynb #88d3182a
 import hashlib
 import json
+from collections.abc import Callable
 from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import dataclass
@@ -61,7 +62,7 @@ class Run:
     seed: int = 0
     device: str = "auto"
     start: PixelModel | None = None  # to fine-tune; otherwise the seed gives the first weights
-    task: type[Task] = ClipTask
+    task: Callable[[Any, Recipe, torch.device], Task] = ClipTask
 
     def new_task(self) -> Task:
         return self.task(self.data, self.recipe, choose_device(self.device))

@@ -189,9 +189,8 @@ def plan_tracking_run(
         for each in parent.split()
         if each["split"] == "train" and parent.training.get("data") != "movers"
     ]
-    data = tracking_data(source, boxed, config.geometry, options, earlier)
-    if not boxed:
-        data = replace(data, propose=finder(load(parent.path).engine.run))
+    propose = None if boxed else finder(load(parent.path).engine.run)
+    data = tracking_data(source, boxed, config.geometry, options, earlier, propose)
     even_score = max(_EVEN_SCORES[data.lesson], parent.architecture["even_score"])
     config = replace(config, classes=len(data.classes), even_score=even_score)
     return Run(

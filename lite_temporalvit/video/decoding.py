@@ -44,8 +44,10 @@ def check_memory(error: av.FFmpegError, name: object) -> None:
         raise MemoryError(f"while decoding {name}") from error
 
 
-def video_stream(container: av.container.InputContainer, name: object) -> av.VideoStream:
-    """The best video stream, ready to decode on all cores. Cover art does not count."""
+def video_stream(
+    container: av.container.InputContainer, name: object, threads: int | None = None
+) -> av.VideoStream:
+    """The best video stream, by default set to decode on all cores. Cover art does not count."""
     stream = container.streams.best("video")
     cover = av.stream.Disposition.attached_pic
     if not isinstance(stream, av.VideoStream) or stream.disposition & cover:
@@ -57,7 +59,7 @@ def video_stream(container: av.container.InputContainer, name: object) -> av.Vid
         raise InputError(f"{name} is {codec.width}x{codec.height}, past the limit of 8192x8192")
     codec.thread_type = "AUTO"
     # Each thread is a frame in flight, and spare ones keep the cores busy while a model runs.
-    codec.thread_count = min(16, (os.cpu_count() or 1) + 5)
+    codec.thread_count = threads or min(16, (os.cpu_count() or 1) + 5)
     return stream
 
 # %% ../../nbs/api/video/decoding.ipynb #aa9108a8
@@ -69,7 +71,7 @@ def has_clock(video: av.VideoStream) -> bool:
 
 def frame_interval(video: av.VideoStream, source_fps: float | None, fallback_fps: float) -> float:
     """Seconds between frames, for those that have no time stamp."""
-    stated: Fraction | None = video.codec_context.framerate
+    stated: Any = video.codec_context.framerate
     if stated and stated > 1000:  # some encoders state their clock's rate
         stated = None
     if has_clock(video):
@@ -126,7 +128,7 @@ class Decoder:
     def __init__(self, video: av.VideoStream, pause: float = 0) -> None:
         self._video = video
         self._timed = has_clock(video)
-        self._timeline = Timeline(Fraction(video.time_base or 1), pause)
+        self._timeline = Timeline(Fraction(str(video.time_base or 1)), pause)
         self._broken = False
         self._skip_until = -math.inf
         self.count = 0  # of frames, sound or not

@@ -121,13 +121,15 @@ def open_file(path: Path) -> av.container.InputContainer:
     return open_container(f"file:{path}", options)
 
 
-def _decode(path: Path, source_fps: float | None, fps: float, report: _Report) -> Iterator[Picture]:
+def _decode(
+    path: Path, source_fps: float | None, fps: float, report: _Report, threads: int | None
+) -> Iterator[Picture]:
     exposure = Exposure()
     reached = 0.0
     given = 0
     losses = []
     with open_file(path) as container:
-        video = video_stream(container, path)
+        video = video_stream(container, path, threads)
         decoder = Decoder(video)
         for packet in _without_stray_stamps(_packets(container, video, decoder, path)):
             interval = frame_interval(video, source_fps, fps)
@@ -147,7 +149,11 @@ def _decode(path: Path, source_fps: float | None, fps: float, report: _Report) -
 
 # %% ../../nbs/api/video/files.ipynb #8e710e2e
 def _file_pictures(
-    path: Path, source_fps: float | None, fps: float, report: _Report | None = None
+    path: Path,
+    source_fps: float | None,
+    fps: float,
+    report: _Report | None = None,
+    threads: int | None = None,
 ) -> Iterator[Picture]:
     if not path.exists():
         raise InputError(f"{path} does not exist: check the name")
@@ -156,7 +162,7 @@ def _file_pictures(
     picture = None
     try:
         for picture in _decode(
-            path, source_fps, fps, report or (lambda note: tell(f"{path} {note}"))
+            path, source_fps, fps, report or (lambda note: tell(f"{path} {note}")), threads
         ):
             yield picture
     except av.FFmpegError as error:
@@ -172,6 +178,7 @@ def pictures(
     source_fps: float | None = None,
     fps: float = Geometry.fps,
     report: _Report | None = None,
+    threads: int | None = None,
 ) -> Iterator[Picture]:
     """Every picture of a file or frame folder.
 
@@ -185,14 +192,14 @@ def pictures(
     if source_fps is not None:
         check_rate("source-fps", source_fps)
     if not (path := Path(path).expanduser()).is_dir():
-        yield from _file_pictures(path, source_fps, fps, report)
+        yield from _file_pictures(path, source_fps, fps, report, threads)
         return
     if not (files := frame_files(path)):
         raise InputError(f"{path} holds no pictures: give a video, or a folder of its frames")
     exposure = Exposure()
     for number, file in enumerate(files):
         time = number / (source_fps or fps)
-        image = next(_file_pictures(file, None, fps)).image
+        image = next(_file_pictures(file, None, fps, threads=1)).image
         yield Picture(number, time, image, exposure.levels(image, time))
 
 

@@ -9,6 +9,7 @@ __all__ = ['Levels', 'Picture', 'Exposure', 'Scaler', 'Sample', 'Framer']
 from dataclasses import dataclass
 
 import av
+import av.filter
 import numpy as np
 
 from lite_temporalvit.video.geometry import (

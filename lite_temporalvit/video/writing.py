@@ -18,22 +18,25 @@ from ..errors import InputError
 
 # %% ../../nbs/api/video/writing.ipynb #f4f30dcb
 _CLOCK = Fraction(1, 90_000)
+_GOOD = {"preset": "veryfast", "crf": "20"}
+_QUICK = {"preset": "superfast", "crf": "24", "tune": "zerolatency", "threads": "1"}
 _FRAGMENTS = {"movflags": "hybrid_fragmented", "frag_duration": "1000000"}
 _CONTAINERS = {".mp4": _FRAGMENTS, ".mov": _FRAGMENTS, ".mkv": {"cluster_time_limit": "1000"}}
 
 
 class VideoWriter:
-    """Takes frames with their times. All are scaled to the first one's size."""
+    """Takes frames with their times. All are scaled to the first one's size.
 
-    def __init__(self, path: Path, fps: float = 30) -> None:
+    A `quick` one holds no frames back, which saves memory and time, and costs disk.
+    """
+
+    def __init__(self, path: Path, fps: float = 30, quick: bool = False) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         options = _CONTAINERS.get(path.suffix.lower(), {}) | {"flush_packets": "1"}
         rate = Fraction(fps).limit_denominator(1001)
         try:
             self._container = av.open(f"file:{path}", "w", container_options=options)
-            self._stream = self._container.add_stream(
-                "libx264", rate, {"preset": "veryfast", "crf": "20"}
-            )
+            self._stream = self._container.add_stream("libx264", rate, _QUICK if quick else _GOOD)
         except ValueError as error:
             raise InputError(
                 f"{path} cannot hold H.264 video: name an .mp4 or .mkv file"
@@ -52,9 +55,9 @@ class VideoWriter:
         self._container.mux(self._stream.encode(image))
 
     def close(self) -> None:
-        if self._stamp >= 0:
-            self._container.mux(self._stream.encode())
-        self._container.close()
+        with closing(self._container):
+            if self._stamp >= 0:
+                self._container.mux(self._stream.encode())
 
 
 def write_video(path: Path, frames: Iterable[np.ndarray], fps: float) -> Path:

@@ -6,7 +6,6 @@
 __all__ = ['CLASSES', 'OFFICIAL', 'same_class_clips', 'Release', 'Unreachable', 'ensure_cifar10', 'cifar10']
 
 # %% ../../../nbs/api/data/public/cifar10.ipynb #647f71fa
-import os
 import tarfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +18,7 @@ from filelock import FileLock
 from ..clips import Clips, DataSet, Symmetries
 from ...errors import InputError
 from ...files import replacing
-from ...places import data_dir
+from ...places import data_dir, offline
 
 # %% ../../../nbs/api/data/public/cifar10.ipynb #9c4c3403
 def same_class_clips(labels: np.ndarray, frames: int) -> np.ndarray:
@@ -63,7 +62,7 @@ class Unreachable(InputError):
 # %% ../../../nbs/api/data/public/cifar10.ipynb #c68aca8d
 def _download(root: Path, release: Release) -> Path:
     remedy = f"unpack {release.url} in {root}, or set LTVIT_DATA to the folder that holds it"
-    if os.environ.get("LTVIT_OFFLINE", "0") not in ("", "0"):
+    if offline():
         raise Unreachable(f"CIFAR-10 is not on disk and LTVIT_OFFLINE forbids downloads: {remedy}")
     downloader = pooch.HTTPDownloader(progressbar=True, timeout=(5, 60))
     name = Path(release.url).name
