@@ -18,7 +18,7 @@ from onnx.numpy_helper import from_array, to_array
 
 # %% ../../nbs/api/deploy/calibration.ipynb #92d40cc0
 PRODUCTS = ["Conv", "MatMul", "Gemm"]
-# Smaller linear layers are quicker left in floating point.
+# Smaller linear layers are quicker in floating point, and beside a larger stem they cost little.
 _FEWEST_LINEAR_WEIGHTS = 200_000
 
 
@@ -59,7 +59,8 @@ def quantized_layers(graph: onnx.GraphProto) -> list[Layer]:
     ]
     convolutions = [layer for layer in layers if layer.node.op_type == "Conv"]
     linear_weights = sum(layer.weights.size for layer in layers if layer.node.op_type != "Conv")
-    return convolutions if convolutions and linear_weights < _FEWEST_LINEAR_WEIGHTS else layers
+    fewest = max(_FEWEST_LINEAR_WEIGHTS, sum(layer.weights.size for layer in convolutions))
+    return convolutions if convolutions and linear_weights < fewest else layers
 
 # %% ../../nbs/api/deploy/calibration.ipynb #ccd51fc2
 def rounded_to_7_bits(layer: Layer) -> np.ndarray:

@@ -24,6 +24,7 @@ from lite_temporalvit.models.transfer import (
     SMALLEST_SIDE,
     PretrainedPool,
     PretrainedStem,
+    Probe,
     Projection,
 )
 from ..video.geometry import Size
@@ -83,9 +84,6 @@ class LiteConfig(Architecture):
 
     def build_stem(self) -> nn.Module:
         return ConvStem(self.stages, self.span)
-
-    def build_projection(self) -> nn.Module:
-        return nn.Identity()
 
     def build_encoder(self) -> nn.Module:
         sizes = (self.width, self.heads, self.feedforward, self.dropout, self.norm_first)
@@ -164,16 +162,6 @@ class TransferConfig(LiteConfig):
     def build_stem(self) -> nn.Module:
         return PretrainedStem(self.pretrained)
 
-    def build_projection(self) -> nn.Module:
-        return Projection(self.width)
-
-    def build_encoder(self) -> nn.Module:
-        encoder = super().build_encoder()
-        for name, weights in encoder.named_parameters():
-            if ".attention.project." in name or ".feedforward.3." in name:
-                nn.init.zeros_(weights)
-        return encoder
-
     def build_blank(self) -> nn.Module:
         return replace(self, pretrained=False).build()
 
@@ -189,11 +177,16 @@ class LiteTemporalViT(nn.Module):
         self.config = config
         self.stem = config.build_stem()
         self.pool = config.pool()
-        self.projection = config.build_projection()
         if config.layers:
             self.positions = nn.Parameter(0.02 * torch.randn(config.tokens, config.width))
         self.encoder = config.build_encoder()
         self.head = nn.Linear(config.width, config.classes)
+        self.probe = None
+        if isinstance(config, TransferConfig):
+            self.probe = Probe(config.classes)
+            self.projection = Projection(config.width)
+            nn.init.zeros_(self.head.weight)  # the probe answers alone at first
+            nn.init.zeros_(self.head.bias)
 
     def tokenize(self, clips: Tensor) -> Tensor:
         """Frames [B, T, 3, H, W] to tokens [B, T - span + 1, token width], for any T."""
@@ -202,13 +195,15 @@ class LiteTemporalViT(nn.Module):
 
     def encode(self, tokens: Tensor) -> Tensor:
         """Tokens in order of time, from wherever they were taken, to one summary [B, width]."""
-        tokens = self.projection(tokens)
+        if self.probe:
+            tokens = self.projection(self.probe.standardized(tokens))
         if self.config.layers:
             tokens = self.encoder(tokens + self.positions)
         return tokens.mean(dim=1)
 
     def classify(self, tokens: Tensor) -> Tensor:
-        return self.head(self.encode(tokens))
+        logits = self.head(self.encode(tokens))
+        return logits + self.probe(tokens) if self.probe else logits
 
     def forward(self, clips: Tensor) -> Tensor:
         return self.classify(self.tokenize(clips))

@@ -92,7 +92,7 @@ def transplant(
     after = new.network.state_dict()
     _copy_stem(old.network.get_submodule("stem"), new.network.get_submodule("stem"))
     for name, weights in before.items():
-        if name.startswith("head."):
+        if name.startswith(("head.", "probe.head.")):
             for label in set(classes) & set(old_classes):
                 after[name][classes.index(label)] = weights[old_classes.index(label)]
         elif name == "positions":

@@ -89,8 +89,8 @@ RECIPES = {
         augment=True,
     ),
     "transfer": Recipe(
-        epochs=20,
-        learning_rate=3e-3,
+        epochs=10,
+        learning_rate=2e-3,
         weight_decay=0.05,
         anneal=True,
         label_smoothing=0.1,

@@ -18,16 +18,15 @@ from torch import Tensor, nn
 
 from ..data.clips import Clips, DataSet
 from ..models.architecture import PixelModel, normalize
-from ..models.backbone import equalize
 from ..progress import stage
 from .augment import apply_symmetries
 from .batches import epoch_order, shares
-from .device import seeded
+from .device import reusing_freed_memory, seeded
 from .loop import ClipTask
 from .recipe import Recipe
 
 # %% ../../nbs/api/training/token_task.ipynb #e524ed3d
-_PAIRS_AT_ONCE = 4
+_PAIRS_AT_ONCE = 8
 
 
 @dataclass
@@ -51,7 +50,7 @@ class TokenStore:
         keys: list[list[bytes]] = []
         used: set[bytes] = set()
         waiting: dict[bytes, np.ndarray] = {}
-        with stage("looking", count) as bar:
+        with stage("looking", count) as bar, reusing_freed_memory():
             for clip in clips:
                 names = [hashlib.sha1(frame.tobytes()).digest() for frame in clip]
                 keys.append([earlier + later for earlier, later in pairwise(names)])
@@ -80,7 +79,6 @@ class _TokenLoss(nn.Module):
 # %% ../../nbs/api/training/token_task.ipynb #85baf056
 MOST_PAIRS = 8192
 _STEPS = 20  # in an epoch; more would only fit the training clips more closely
-_EQUALIZED_ON = 48  # clips
 
 
 class TokenTask(ClipTask):
@@ -114,11 +112,9 @@ class TokenTask(ClipTask):
             tokens = self.store.of(network, self._varied(labels), len(self._clips), MOST_PAIRS)
         self._tokens = tokens.to(self.device)
         self._labels = torch.cat(labels)
-        if not network.projection.weight.any():  # a model that has learnt keeps its scales
-            network.projection.standardize(self._tokens[:, -1].float())
-            pairs = (torch.from_numpy(clip[None, :2]) for clip in self.sample(_EQUALIZED_ON))
-            pictures = (network.stem.pictures(normalize(each.to(self.device))) for each in pairs)
-            equalize(network.stem.stages, pictures)
+        network.probe.fit(
+            self._tokens.mean(dim=1, dtype=torch.float32), self._labels.to(self.device)
+        )
         self._watched_tokens = self.tokens(model, self._watched)
 
     def batches(self, rank: int, workers: int) -> Iterator[tuple[Tensor, ...]]:
