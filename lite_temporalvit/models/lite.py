@@ -19,7 +19,6 @@ from .architecture import Architecture, PixelModel, normalize
 from .encoder import EncoderBlock
 from .stems import ConvStem, SpatialMax, SpatialMean, Stage
 from lite_temporalvit.models.transfer import (
-    LOOKS,
     PARTS,
     SMALLEST_SIDE,
     PretrainedPool,
@@ -70,11 +69,6 @@ class LiteConfig(Architecture):
 
     @property
     def token_width(self) -> int:
-        return self.width
-
-    @property
-    def looks_width(self) -> int:
-        """How many of a token's first numbers tell one kind of footage from another."""
         return self.width
 
     def describe(self) -> dict[str, Any]:
@@ -154,10 +148,6 @@ class TransferConfig(LiteConfig):
     @property
     def token_width(self) -> int:
         return sum(PARTS)
-
-    @property
-    def looks_width(self) -> int:
-        return LOOKS
 
     def build_stem(self) -> nn.Module:
         return PretrainedStem(self.pretrained)

@@ -6,6 +6,7 @@
 __all__ = ['REMEMBERED_CLIPS', 'traits', 'looks', 'Familiarity']
 
 # %% ../../nbs/api/runtime/familiar.ipynb #9659b466
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,18 +15,22 @@ import numpy as np
 # %% ../../nbs/api/runtime/familiar.ipynb #fcdff765
 _SIDE = 32  # a picture's traits are taken from about so many rows and columns
 _TO_OPPONENTS = np.array([[1, 1, 1], [1.5, 0, -1.5], [-0.75, 1.5, -0.75]], np.float32) / 3
-_NOISE = np.array([0.5, 0.25, 2])  # of 255; a trait below this is the codec's doing
+_NOISE = np.array([0.5, 0.25, 2, 3, 20])  # of 255; differences below these mean nothing
+_STEPS = np.log([2, 2, 2, 2, 1.4])  # the ratios that each count as a distance of 1
 
 
 def traits(frame: np.ndarray) -> np.ndarray:
-    """The logarithms of a uint8 RGB frame's contrast, detail and variety of colour."""
+    """Logarithms of a frame's contrast, detail, variety of colour, tint and brightness."""
     few = frame[:: max(1, len(frame) // _SIDE), :: max(1, frame.shape[1] // _SIDE)]
-    planes = _TO_OPPONENTS @ few.reshape(-1, 3).T
-    planes -= planes.mean(axis=1, keepdims=True)
+    planes = _TO_OPPONENTS @ few.reshape(-1, 3).T  # grey, red less blue, and green less both
+    means = planes.sum(axis=1) / planes.shape[1]
+    planes -= means[:, None]
     grey = planes[0].reshape(few.shape[:2])
     detail = (abs(grey[1:] - grey[:-1]).sum() + abs(grey[:, 1:] - grey[:, :-1]).sum()) / 2
     contrast, *colours = np.sqrt(np.einsum("ij,ij->i", planes, planes) / grey.size).tolist()
-    return np.log(_NOISE + (contrast, detail / grey.size, sum(colours)))
+    brightness, *tint = means.tolist()
+    found = (contrast, detail / grey.size, sum(colours), math.hypot(*tint), brightness)
+    return (np.log(_NOISE + found) / _STEPS).astype(np.float32)
 
 
 def looks(tokens: np.ndarray) -> np.ndarray:
@@ -33,44 +38,54 @@ def looks(tokens: np.ndarray) -> np.ndarray:
     total = tokens.sum(axis=-2, dtype=np.float32)
     return total / np.sqrt((total * total).sum(axis=-1, keepdims=True) + 1e-12)
 
-# %% ../../nbs/api/runtime/familiar.ipynb #00501072
+# %% ../../nbs/api/runtime/familiar.ipynb #d743c559
 REMEMBERED_CLIPS = 512
 _NEIGHBOUR = 3  # one odd training clip must not vouch for everything near it
 _KEPT = 0.98
-_TRAIT_MARGIN = np.log(2)
+_LEAST_LOOKS_LIMIT = 0.63  # a cosine of 0.8
 
 
-def _to_neighbour(distances: np.ndarray) -> np.ndarray:
-    place = min(_NEIGHBOUR, distances.shape[-1]) - 1
-    return np.partition(distances, place)[..., place]
+def _distances(known: np.ndarray, squares: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """Squared, from points [..., width] to each of the `known`, whose own `squares` are given."""
+    return squares - 2 * (points @ known.T) + (points * points).sum(axis=-1, keepdims=True)
 
 
+def _to_neighbour(squared: np.ndarray) -> np.ndarray:
+    place = min(_NEIGHBOUR, squared.shape[-1]) - 1
+    return np.sqrt(np.maximum(0, np.partition(squared, place)[..., place]))
+
+
+def _usual_distance(known: np.ndarray, groups: np.ndarray) -> float:
+    squared = _distances(known, (known * known).sum(axis=1), known)
+    apart = np.where(groups[:, None] == groups, squared.max(), squared)
+    return float(np.quantile(_to_neighbour(apart), _KEPT))
+
+# %% ../../nbs/api/runtime/familiar.ipynb #a7226915
 @dataclass(frozen=True, eq=False)
 class Familiarity:
-    known: np.ndarray  # the `looks` of some training clips; of no width if there are no tokens
-    limit: np.ndarray  # on the cosine distance to them
-    bounds: np.ndarray  # the lowest and highest `traits`
+    """Some training clips' `traits` and `looks`, and for each, how far from them is too far."""
+
+    traits: np.ndarray
+    looks: np.ndarray  # of no width, unless the stem is pretrained
+    limits: np.ndarray
 
     @classmethod
-    def calibrate(
-        cls, seen: np.ndarray, pictured: np.ndarray, groups: np.ndarray, least_limit: float
-    ) -> "Familiarity":
-        """From training clips' `looks`, `traits` and groups."""
-        known = seen.astype(np.float16)
-        distances = np.where(groups[:, None] == groups, 1, 1 - seen @ seen.T)
-        limit = max(least_limit, np.quantile(_to_neighbour(distances), _KEPT))
-        bounds = np.quantile(pictured, [0.005, 0.995], axis=0) + [[-_TRAIT_MARGIN], [_TRAIT_MARGIN]]
-        return cls(known, np.array(limit), bounds)
+    def calibrate(cls, traits: np.ndarray, looks: np.ndarray, groups: np.ndarray) -> "Familiarity":
+        by_traits = max(0.8, 1.2 * _usual_distance(traits, groups)) * (2 if looks.size else 1)
+        by_looks = max(_LEAST_LOOKS_LIMIT, _usual_distance(looks, groups))
+        return cls(traits, looks.astype(np.float16), np.array([by_traits, by_looks]))
 
     @cached_property
-    def _known(self) -> np.ndarray:
-        return self.known.astype(np.float32)
+    def _known(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        arrays = [each.astype(np.float32) for each in (self.traits, self.looks)]
+        return [(each, (each * each).sum(axis=1)) for each in arrays]
 
-    def __call__(self, frame: np.ndarray, tokens: np.ndarray | None) -> bool:
+    def _is_near(self, test: int, point: np.ndarray) -> bool:
+        return bool(_to_neighbour(_distances(*self._known[test], point)) <= self.limits[test])
+
+    def __call__(self, frame: np.ndarray, tokens: np.ndarray) -> bool:
         """For the clip that has these tokens and ends in this frame."""
-        found = traits(frame)
-        if not ((self.bounds[0] <= found) & (found <= self.bounds[1])).all():
-            return False
-        if tokens is None or not (width := self.known.shape[1]):
-            return True
-        return bool(_to_neighbour(1 - self._known @ looks(tokens[:, :width])) <= self.limit)
+        width = self.looks.shape[1]
+        return self._is_near(0, traits(frame)) and (
+            not width or self._is_near(1, looks(tokens[:, :width]))
+        )

@@ -193,7 +193,7 @@ class ModelFolder:
     def familiarity(self) -> Familiarity | None:
         if not self.judges:
             return None
-        return Familiarity(*self.arrays("familiar.npz", "known", "limit", "bounds"))
+        return Familiarity(*self.arrays("familiar.npz", "traits", "looks", "limits"))
 
     def reference(self) -> list[np.ndarray]:
         """Some uint8 inputs of the `model` graph, and PyTorch's FP32 output for them."""

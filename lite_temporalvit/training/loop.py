@@ -29,9 +29,8 @@ from ..errors import InputError, check_whole_number
 from ..files import write_bytes
 from ..metrics.accuracy import Scores, score
 from ..models.architecture import Architecture, PixelModel, clips_at_once, normalize
-from ..models.lite import LiteConfig
 from ..progress import stage
-from ..runtime.familiar import REMEMBERED_CLIPS, Familiarity, looks, traits
+from ..runtime.familiar import REMEMBERED_CLIPS, Familiarity, traits
 from .batches import Batches
 from lite_temporalvit.training.device import (
     from_first,
@@ -96,15 +95,6 @@ class _ClipLoss(nn.Module):
         )
         return criterion(network.classify(tokens), labels) + self.recipe.token_loss * alone
 
-
-class _Tokenizer(nn.Module):
-    def __init__(self, network: Any) -> None:
-        super().__init__()
-        self.network = network
-
-    def forward(self, pixels: Tensor) -> Tensor:
-        return self.network.tokenize(normalize(pixels))
-
 # %% ../../nbs/api/training/loop.ipynb #a2bab5de
 class Task:
     def __init__(self, data: Any, recipe: Recipe, device: torch.device) -> None:
@@ -157,7 +147,6 @@ _BLOCKS = 5  # of time, which stand in for groups where there is only one
 class ClipTask(Task):
     data: DataSet
     watched_clips = 5000
-    least_limit = 0.02  # on the distance to familiar clips
 
     @property
     def steps_per_epoch(self) -> int:
@@ -186,9 +175,9 @@ class ClipTask(Task):
     def logits(self, model: PixelModel, clips: Clips) -> Tensor:
         return clip_logits(model, clips.frames)
 
-    def tokens(self, model: PixelModel, clips: Clips) -> Tensor:
-        """[clips, N, token width], on the CPU."""
-        return clip_logits(_Tokenizer(model.network), clips.frames)
+    def looks(self, model: PixelModel, clips: Clips) -> np.ndarray:
+        """What tells these clips from other footage, beyond their pictures' traits."""
+        return np.zeros((len(clips), 0))
 
     @cached_property
     def _watched(self) -> Clips:
@@ -205,11 +194,8 @@ class ClipTask(Task):
         if clips.groups is None or len(set(clips.groups)) < 2:
             clips = replace(clips, groups=np.arange(len(clips)) * _BLOCKS // len(clips))
         clips = clips.balanced_sample(REMEMBERED_CLIPS)
-        seen = np.zeros((len(clips), 0))
-        if isinstance(config := model.architecture, LiteConfig):
-            seen = looks(self.tokens(model, clips)[..., : config.looks_width].numpy())
         pictured = np.array([traits(clips.frames[number][-1]) for number in range(len(clips))])
-        return Familiarity.calibrate(seen, pictured, np.asarray(clips.groups), self.least_limit)
+        return Familiarity.calibrate(pictured, self.looks(model, clips), np.asarray(clips.groups))
 
     def sample(self, count: int) -> Iterable[np.ndarray]:
         frames = self.data.train.balanced_sample(count).frames

@@ -18,7 +18,9 @@ from torch import Tensor, nn
 
 from ..data.clips import Clips, DataSet
 from ..models.architecture import PixelModel, normalize
+from ..models.transfer import LOOKS
 from ..progress import stage
+from ..runtime.familiar import looks
 from .augment import apply_symmetries
 from .batches import epoch_order, shares
 from .device import reusing_freed_memory, seeded
@@ -83,7 +85,6 @@ _STEPS = 20  # in an epoch; more would only fit the training clips more closely
 
 class TokenTask(ClipTask):
     watched_clips = 700
-    least_limit = 0.2
 
     def __init__(
         self, data: DataSet, recipe: Recipe, device: torch.device, store: TokenStore
@@ -129,6 +130,9 @@ class TokenTask(ClipTask):
     def tokens(self, model: PixelModel, clips: Clips) -> Tensor:
         pixels = (clips.frames[number] for number in range(len(clips)))
         return self.store.of(model.network.eval(), pixels, len(clips)).float()
+
+    def looks(self, model: PixelModel, clips: Clips) -> np.ndarray:
+        return looks(self.tokens(model, clips)[..., :LOOKS].numpy())
 
     @torch.no_grad()
     def logits(self, model: PixelModel, clips: Clips) -> Tensor:
