@@ -12,6 +12,7 @@ from io import BytesIO
 import torch
 from torch import Tensor, nn
 
+from .streamlined import streamline
 from ..models.architecture import PixelModel
 from ..models.lite import StreamStep
 from ..models.stems import ConvStem
@@ -56,7 +57,11 @@ def _traced(module: nn.Module, inputs: dict[str, Tensor], outputs: list[str], op
 
 # %% ../../nbs/api/deploy/graphs.ipynb #c5d0549d
 def export_onnx(
-    model: PixelModel, half: bool = False, opset: int = OPSET, kind: str = "model"
+    model: PixelModel,
+    half: bool = False,
+    opset: int = OPSET,
+    kind: str = "model",
+    streamlined: bool = False,
 ) -> bytes:
     """The model as an ONNX graph, with the inputs and outputs that `docs/model-folder.md` lists.
 
@@ -65,6 +70,8 @@ def export_onnx(
     model = fold_batch_norms(model).cpu()
     for stem in (each for each in model.modules() if isinstance(each, ConvStem)):
         stem.fold_subtraction()
+    if streamlined:
+        streamline(model.network)
     model.to(torch.float16 if half else torch.float32)
     pixel = torch.float32 if opset == JETPACK4_OPSET else torch.uint8
     if isinstance(network := model.network, TrackingNetwork):

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import asdict, replace
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -19,6 +20,7 @@ from ..data.generated.scenes import generate_scenes
 from .calibration import CALIBRATION_CLIPS, Calibration, calibrate, corrected
 from .graphs import export_onnx
 from .int8 import quantize
+from .streamlined import can_streamline
 from ..files import write_bytes, write_json
 from lite_temporalvit.models.architecture import (
     Architecture,
@@ -35,6 +37,20 @@ from ..training.loop import clip_logits
 from ..training.store import Run
 
 # %% ../../nbs/api/deploy/saving.ipynb #4e80ed3a
+def _for_cpus(model: PixelModel, kind: str, graph: bytes, found: Calibration) -> dict[str, bytes]:
+    graphs = {False: graph}
+    config: Any = model.architecture
+    # Where the encoder is large enough to be quantized, it was calibrated as it stands.
+    if can_streamline(config) and len(found.ranges) == len(config.stages):
+        graphs[True] = export_onnx(model, kind=kind, streamlined=True)
+    return {
+        graph_name("int8", cpu=True, kind=kind, streamlined=lean): quantize(
+            corrected(each, found), found.ranges, cpu=True
+        )
+        for lean, each in graphs.items()
+    }
+
+
 def write_graphs(
     model: PixelModel, folder: ModelFolder, precision: str, opset: int = OPSET
 ) -> list[Path]:
@@ -45,8 +61,7 @@ def write_graphs(
         if precision == "int8" and kind != "namer":
             found = Calibration(*folder.arrays("calibration.npz", "ranges", "corrections"))
             if opset == OPSET:
-                for_cpu = quantize(corrected(graph, found), found.ranges, cpu=True)
-                graphs[graph_name(precision, cpu=True, kind=kind)] = for_cpu
+                graphs |= _for_cpus(model, kind, graph, found)
             graph = quantize(graph, found.ranges, cpu=False)
         graphs[graph_name(precision, opset, kind=kind)] = graph
     for name, content in graphs.items():

@@ -9,8 +9,8 @@ __all__ = ['PRECISIONS', 'Step', 'Backend', 'BoundStep', 'OpenVino', 'OnnxRuntim
 import json
 import os
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
-from functools import partial
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
@@ -93,6 +93,8 @@ class BoundStep:
 # %% ../../nbs/api/runtime/backends.ipynb #8208b680
 _FORMATS = {"f32": "fp32", "float": "fp32", "f16": "fp16", "float16": "fp16"}
 _FORMATS |= dict.fromkeys(("i8", "u8", "int8", "uint8"), "int8")
+_BATCH = 32
+_LARGEST_BATCHED = 4 * 96 * 96 * 3  # a larger clip's arithmetic dwarfs a call's fixed cost
 
 
 class OpenVino(Backend):
@@ -111,26 +113,58 @@ class OpenVino(Backend):
             "NUM_STREAMS": 1,
             "ENABLE_CPU_PINNING": False,  # or two models in different processes share one core
         }
-        self.compiled = core.compile_model(core.read_model(graph), "CPU", settings)
+        self._read = partial(core.read_model, graph)
+        self._compile = partial(core.compile_model, device_name="CPU", config=settings)
+        self.compiled = self._compile(self._read())
         self._lock = Lock()
         self._request = self.compiled.create_infer_request()
         if not self.compiled.inputs[0].partial_shape.is_dynamic:
-            self._run, self._arrays = self._bind()
+            self._run, self._arrays = self._bind(self.compiled)
 
     def run(self, *inputs: np.ndarray) -> np.ndarray:
         with self._lock:
             return self._request.infer(inputs, share_inputs=True)[0]
 
-    def _bind(self) -> tuple[Callable[[], object], dict[str, np.ndarray]]:
-        request = self.compiled.create_infer_request()
-        ports = (*self.compiled.inputs, *self.compiled.outputs)
+    def _bind(self, compiled: Any) -> tuple[Callable[[], object], dict[str, np.ndarray]]:
+        request = compiled.create_infer_request()
+        ports = (*compiled.inputs, *compiled.outputs)
         arrays = {name: request.get_tensor(port).data for port in ports for name in port.names}
         # The subclass only sorts out arguments, and takes a tenth of a stream step to do it.
         infer = super(type(request), request).infer  # type: ignore[misc]
         return partial(infer, {}, share_outputs=True, decode_strings=False), arrays
 
     def new_step(self) -> Step:
-        return BoundStep(*self._bind())
+        return BoundStep(*self._bind(self.compiled))
+
+    @cached_property
+    def _batched(self) -> tuple[Callable[[], object], dict[str, np.ndarray]] | None:
+        """The graph for `_BATCH` clips, unless it has its batch of one built in."""
+        shape = (_BATCH, *self._arrays["clip"].shape[1:])
+        trial = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
+        with suppress(RuntimeError):
+            model = self._read()
+            model.reshape(list(shape))
+            run, arrays = self._bind(self._compile(model))
+            arrays["clip"][...] = trial
+            run()
+            expected = Backend.batch(self, trial)
+            found = arrays["probabilities"]
+            if found.shape == expected.shape and np.allclose(found, expected, atol=5e-3):
+                return run, arrays
+        return None
+
+    def batch(self, clips: np.ndarray) -> np.ndarray:
+        whole = len(clips) // _BATCH * _BATCH
+        if not whole or clips[0].size > _LARGEST_BATCHED or not self._batched:
+            return super().batch(clips)
+        run, arrays = self._batched
+        answers = []
+        with self._lock:
+            for first in range(0, whole, _BATCH):
+                arrays["clip"][...] = clips[first : first + _BATCH]
+                run()
+                answers.append(arrays["probabilities"].copy())
+        return np.vstack([*answers, *map(self.probabilities, clips[whole:])])
 
     def __call__(self, clip: np.ndarray) -> np.ndarray:
         return self._output("logits", clip)

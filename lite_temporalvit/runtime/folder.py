@@ -30,11 +30,19 @@ JETPACK4_OPSET = 13
 PRETRAINED = ("movers", "scenes-motion")
 
 
-def graph_name(precision: str, opset: int = OPSET, cpu: bool = False, kind: str = "model") -> str:
+def graph_name(
+    precision: str,
+    opset: int = OPSET,
+    cpu: bool = False,
+    kind: str = "model",
+    streamlined: bool = False,
+) -> str:
     """An ONNX file's name. `kind` is `model`, `stream` or `namer`. Only INT8 has one for CPUs."""
     if (kind, precision) == ("namer", "int8"):  # it is too small to gain
         precision = "fp32"
-    variant = ".cpu" if cpu and precision == "int8" else ""
+    variant = ""
+    if cpu and precision == "int8":
+        variant = ".openvino" if streamlined else ".cpu"
     return f"{kind}.{precision}{variant}{'' if opset == OPSET else f'.opset{opset}'}.onnx"
 
 # %% ../../nbs/api/runtime/folder.ipynb #206b4abd
@@ -166,9 +174,12 @@ class ModelFolder:
     def weights(self) -> Path:
         return _inside(self.path, "weights.safetensors")
 
-    def graph(self, precision: str, cpu: bool, kind: str = "model") -> Path:
-        remedy = f"run `ltvit export {self.path} --precision {precision}`"
-        return _inside(self.path, graph_name(precision, cpu=cpu, kind=kind), remedy)
+    def graph(self, precision: str, backend: str, kind: str = "model") -> Path:
+        name = graph_name(precision, cpu=backend != "tensorrt", kind=kind)
+        quicker = graph_name(precision, cpu=True, kind=kind, streamlined=True)
+        if backend == "openvino" and (self.path / quicker).exists():
+            name = quicker
+        return _inside(self.path, name, f"run `ltvit export {self.path} --precision {precision}`")
 
     def split(self) -> list[dict[str, Any]]:
         """The videos that training knew of."""

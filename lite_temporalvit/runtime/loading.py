@@ -66,7 +66,7 @@ def _start(
             return Eager(restore(folder), threads)
         return (CudaGraph if backend == "cuda-graph" else CudaEager)(restore(folder), precision)
 
-    file = folder.graph(precision, backend != "tensorrt", kind)
+    file = folder.graph(precision, backend, kind)
     try:
         if backend == "onnxruntime":
             return OnnxRuntime(read_graph(file), threads)

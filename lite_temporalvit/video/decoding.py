@@ -21,6 +21,7 @@ from ..errors import InputError
 
 # %% ../../nbs/api/video/decoding.ipynb #97c70765
 MAX_PIXELS = 8192 * 8192
+_SMALL_PIXELS = 320 * 240
 # Before version 19, PyAV refuses a file whose tags are not UTF-8 unless it is told otherwise.
 _LENIENT: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__ < "19" else {}
 
@@ -59,7 +60,9 @@ def video_stream(
         raise InputError(f"{name} is {codec.width}x{codec.height}, past the limit of 8192x8192")
     codec.thread_type = "AUTO"
     # Each thread is a frame in flight, and spare ones keep the cores busy while a model runs.
-    codec.thread_count = threads or min(16, (os.cpu_count() or 1) + 5)
+    # A small picture is decoded sooner than it is handed to another thread.
+    large = not 0 < codec.width * codec.height < _SMALL_PIXELS
+    codec.thread_count = threads or (min(16, (os.cpu_count() or 1) + 5) if large else 1)
     return stream
 
 # %% ../../nbs/api/video/decoding.ipynb #aa9108a8
@@ -86,6 +89,7 @@ class Timeline:
 
     def __init__(self, tick: Fraction, pause: float = 0) -> None:
         self._tick = tick
+        self._numerator, self._denominator = tick.as_integer_ratio()  # a Fraction's sums are slow
         self._pause = pause
         self._shift = 0
         self._last_sent = -math.inf
@@ -111,7 +115,9 @@ class Timeline:
         if self._origins and self._time is not None and known:
             pairs = zip((shown, decoded), self._origins, strict=True)
             times = [
-                float((stamp - origin) * self._tick) for stamp, origin in pairs if stamp is not None
+                (stamp - origin) * self._numerator / self._denominator
+                for stamp, origin in pairs
+                if stamp is not None
             ]
             later = [time for time in times if time > self._time]
             guess = min(later, default=self._time + interval / 10)

@@ -132,7 +132,8 @@ def _decode(
         video = video_stream(container, path, threads)
         decoder = Decoder(video)
         for packet in _without_stray_stamps(_packets(container, video, decoder, path)):
-            interval = frame_interval(video, source_fps, fps)
+            if packet.is_keyframe or not given:  # the only packets that can state a rate
+                interval = frame_interval(video, source_fps, fps)
             for time, image in decoder.decode(packet, interval):
                 step = time - reached
                 lost = decoder.damaged and step > 1.5 * interval
