@@ -8,21 +8,26 @@ from dataclasses import asdict
 
 import torch
 
+from benchmarks.bulk import bulk_rows
 from benchmarks.calls import call_rows
 from benchmarks.files import file_rows
 from benchmarks.gpu import gpu_rows
 from benchmarks.movers import mover_rows
 from benchmarks.rows import Row
 from benchmarks.tracking import tracking_rows
-from benchmarks.training import training_rows
+from benchmarks.training import sharing_rows, training_rows
+from benchmarks.transfer import transfer_rows
 from lite_temporalvit.machine import describe_machine
 
 SUITES: dict[str, Callable[[], Iterator[Row]]] = {
     "calls": call_rows,
     "files": file_rows,
+    "bulk": bulk_rows,
+    "transfer": transfer_rows,
     "tracking": tracking_rows,
     "movers": mover_rows,
     "training": training_rows,
+    "sharing": sharing_rows,
     "gpu": gpu_rows,
 }
 

@@ -26,7 +26,7 @@ from lite_temporalvit.video.writing import write_video
 
 _FPS = 30
 _MODEL = "scenes-motion"
-_LTVIT = [sys.executable, "-c", "from lite_temporalvit.cli import main; main()"]
+LTVIT = [sys.executable, "-c", "from lite_temporalvit.cli import main; main()"]
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def _rate_rows(
 
 def _seconds_to_first_line(*arguments: object) -> float:
     start = time.perf_counter()
-    with subprocess.Popen([*_LTVIT, *map(str, arguments)], stdout=subprocess.PIPE) as process:
+    with subprocess.Popen([*LTVIT, *map(str, arguments)], stdout=subprocess.PIPE) as process:
         assert process.stdout and process.stdout.readline()
         seconds = time.perf_counter() - start
         process.kill()
@@ -85,7 +85,7 @@ def resident_mb(video: Path, model: str = _MODEL) -> list[float]:
     """The resident memory of `ltvit predict`, after each 4 KB of its output."""
     sizes = []
     with psutil.Popen(
-        [*_LTVIT, "predict", model, video, "--precision", "int8"], stdout=subprocess.PIPE
+        [*LTVIT, "predict", model, video, "--precision", "int8"], stdout=subprocess.PIPE
     ) as process:
         while process.stdout.read1(4096):
             with suppress(psutil.Error):

@@ -4,7 +4,12 @@ The plain loop has the paper's model from stock `torch.nn` layers, a shuffling `
 clips that are already normalized floats, and AdamW as it comes. Both use the same device.
 """
 
+import subprocess
+import sys
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import torch
 from torch.nn.functional import cross_entropy
@@ -17,7 +22,8 @@ from lite_temporalvit.data.sources import load_data
 from lite_temporalvit.models.architecture import normalize
 from lite_temporalvit.models.lite import PRESETS
 from lite_temporalvit.profiling.latency import TimingPlan, measure, wall_clock
-from lite_temporalvit.training.recipe import Recipe
+from lite_temporalvit.training.loop import fit
+from lite_temporalvit.training.recipe import RECIPES, Recipe
 from lite_temporalvit.training.store import Run
 
 
@@ -55,3 +61,23 @@ def training_rows(clips: int = 1280, rounds: int = 3) -> Iterator[Row]:
     least = 2 if arithmetic == "bf16" or trainer.device.type != "cpu" else None
     detail = f"{ours:.0f} against {plain:.0f} clips/s; {trainer.device.type}, {arithmetic}"
     yield Row("training the paper's model", ours / plain, "x a plain loop", least, detail=detail)
+
+
+def sharing_rows(epochs: int = 20) -> Iterator[Row]:
+    """`edge`'s training loop alone, and beside a process that keeps one core busy."""
+    data = load_data("scenes", most=(640, 10))
+    run = Run(PRESETS["edge"], data, replace(RECIPES["edge"], epochs=epochs))
+
+    def seconds() -> float:
+        with TemporaryDirectory() as scratch:
+            history = fit(run.new_trainer(), 0, Path(scratch, "checkpoint.pt"))
+        return sum(each["seconds"] for each in history)
+
+    alone = seconds()
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
+        try:
+            beside = seconds()
+        finally:
+            busy.kill()
+    detail = f"{beside:.1f} against {alone:.1f} s"
+    yield Row("training beside a busy process", beside / alone, "x as long", most=2, detail=detail)

@@ -3,7 +3,8 @@
 01 to 09 run at the paper budget with three seeds. Their tables and figures replace those in
 figures/, and outputs are saved in the notebooks.
 Fig. 2 runs on scenes, as no CIFAR pixel is committed. The tutorials, and any chapter that is named,
-such as api/video/scaler, only have their outputs saved.
+such as api/video/scaler, only have their outputs saved. 08_transfer is the last part of
+notebook 08, which has a record of its own and can be measured alone.
 """
 
 import shutil
@@ -20,6 +21,8 @@ from lite_temporalvit.paper.settings import Settings
 from lite_temporalvit.places import shipped
 
 TUTORIALS = ("index", "10_your_video", "11_tracking")
+PARTS = {"08_transfer": "08_motion"}
+MEASURED = (*NOTEBOOKS, *FURTHER_NOTEBOOKS, *PARTS)
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
@@ -28,7 +31,7 @@ def save_outputs(executed: Path, source: Path) -> None:
     notebook = nbformat.read(source, 4)
     outputs = {cell.id: cell.get("outputs") for cell in nbformat.read(executed, 4).cells}
     for cell in notebook.cells:
-        if cell.cell_type == "code":
+        if cell.cell_type == "code" and cell.id in outputs:
             cell.outputs = [
                 output | ({"execution_count": None} if "execution_count" in output else {})
                 for output in outputs[cell.id]
@@ -44,15 +47,29 @@ def record_outputs(name: str) -> None:
         save_outputs(executed, source)
 
 
+def own_cells(name: str) -> nbformat.NotebookNode:
+    """A notebook without its separate parts or, for a part, only that and the parameters."""
+    notebook = nbformat.read(shipped("nbs") / f"{PARTS.get(name, name)}.ipynb", 4)
+
+    def is_own(cell: nbformat.NotebookNode) -> bool:
+        tags = set(cell.metadata.get("tags", ()))
+        return bool(tags & {name, "parameters"}) if name in PARTS else not tags & PARTS.keys()
+
+    notebook.cells = list(filter(is_own, notebook.cells))
+    return notebook
+
+
 def record(name: str) -> None:
-    data = "auto" if name in FURTHER_NOTEBOOKS else "cifar10"
+    data = "cifar10" if name in NOTEBOOKS else "auto"
     settings = Settings("scenes", "paper") if name == "07_attention" else Settings(data, "paper", 3)
     figures = shipped("figures")
     with TemporaryDirectory() as scratch:
-        out = Path(scratch)
-        if error := run_notebook(name, settings, out):
+        out = Path(scratch, "out")
+        nbformat.write(own_cells(name), Path(scratch, f"{name}.ipynb"))
+        if error := run_notebook(name, settings, out, Path(scratch)):
             sys.exit(f"{name}: {error}")
-        save_outputs(next((out / "notebooks").iterdir()), shipped("nbs") / f"{name}.ipynb")
+        source = shipped("nbs") / f"{PARTS.get(name, name)}.ipynb"
+        save_outputs(next((out / "notebooks").iterdir()), source)
         if old := recorded_results([name]).get(name):
             for file in [*map(old.file, old.outputs), *figures.glob(f"{name}.*.json")]:
                 file.unlink()
@@ -63,5 +80,5 @@ def record(name: str) -> None:
 
 
 if __name__ == "__main__":
-    for chosen in sys.argv[1:] or NOTEBOOKS + FURTHER_NOTEBOOKS + TUTORIALS:
-        (record if chosen in NOTEBOOKS + FURTHER_NOTEBOOKS else record_outputs)(chosen)
+    for chosen in sys.argv[1:] or MEASURED + TUTORIALS:
+        (record if chosen in MEASURED else record_outputs)(chosen)

@@ -103,11 +103,11 @@ def _by_looks(box: np.ndarray, frame: np.ndarray, last: np.ndarray, near: np.nda
     return near + best - reach
 
 
-def trail_of(clip: BoxedClip, frame: int, index: int, length: int = HISTORY) -> np.ndarray:
-    """The trail, [at most `length`, 6], that ends in one of a frame's boxes."""
+def trail_of(clip: BoxedClip, frame: int, index: int) -> np.ndarray:
+    """The trail, [at most HISTORY, 6], that ends in one of a frame's boxes."""
     box = clip.boxes[frame][index]
     rows: list[list[float]] = []
-    while len(rows) < length:
+    while len(rows) < HISTORY:
         rows.append([*box[:4], 0, 0])
         if (motion := clip.motions[frame]) is None:
             break

@@ -55,7 +55,7 @@ def write_graphs(
     model: PixelModel, folder: ModelFolder, precision: str, opset: int = OPSET
 ) -> list[Path]:
     """Export a folder's model in one precision."""
-    graphs = {}
+    graphs: dict[str, bytes] = {}
     for kind in folder.graph_kinds:
         graph = export_onnx(model, precision == "fp16", opset, kind)
         if precision == "int8" and kind != "namer":

@@ -19,8 +19,9 @@ from ..models.lite import EdgeConfig
 def _over_time(flat: Any, span: int) -> nn.Conv3d:
     """`flat`'s input channels are the later frame's, and then any earlier one's."""
     weight = flat.weight.unflatten(1, (span, -1)).flip(1).transpose(1, 2)
-    strides = (1, *flat.stride)
-    layer = nn.Conv3d(weight.shape[1], len(weight), weight.shape[2:], strides, (0, *flat.padding))
+    strides: Any = (1, *flat.stride)
+    padding: Any = (0, *flat.padding)
+    layer = nn.Conv3d(weight.shape[1], len(weight), weight.shape[2:], strides, padding)
     layer.load_state_dict({"weight": weight, "bias": flat.bias})
     return layer
 

@@ -27,8 +27,16 @@ if TYPE_CHECKING:
     from lite_temporalvit.models.attribution import Evidence
 
 # %% ../../nbs/api/jobs/explain.ipynb #75eb3c49
+class _Drawn(Result):
+    def picture(self, kind: str = "png", dpi: int = 100) -> bytes:
+        raise NotImplementedError
+
+    def _repr_png_(self) -> bytes:
+        return self.picture(dpi=70)
+
+
 @dataclass(frozen=True, repr=False, eq=False)
-class Explanation(Result):
+class Explanation(_Drawn):
     label: str
     probability: float
     time: float  # of the clip's last frame
@@ -50,9 +58,6 @@ class Explanation(Result):
     def __str__(self) -> str:
         answer = f"'{self.label}' ({self.probability:.0%})"
         return f"Evidence for {answer} in the clip that ends at {self.time:.2f} s"
-
-    def _repr_png_(self) -> bytes:
-        return self.picture(dpi=70)
 
 # %% ../../nbs/api/jobs/explain.ipynb #86735b10
 def _choose_clip(
@@ -85,7 +90,7 @@ def _choose_clip(
 
 # %% ../../nbs/api/jobs/explain.ipynb #ba1c889a
 @dataclass(frozen=True, repr=False, eq=False)
-class TrackExplanation(Result):
+class TrackExplanation(_Drawn):
     answer: Tracks
     track: Track
     frame: np.ndarray  # at the source's size
@@ -117,9 +122,6 @@ class TrackExplanation(Result):
     def __str__(self) -> str:
         answer = f"'{self.label}' ({self.track.confidence:.0%})"
         return f"Evidence for track {self.track.id}, {answer}, at {self.time:.2f} s"
-
-    def _repr_png_(self) -> bytes:
-        return self.picture(dpi=70)
 
 # %% ../../nbs/api/jobs/explain.ipynb #45bbc49d
 def _explain_tracking(

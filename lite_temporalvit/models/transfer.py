@@ -158,8 +158,8 @@ class Probe(nn.Module):
         offset = shares @ errors
         root = shares.sqrt()[:, None]
         change = _ridge(root * (inputs - usual), root * (errors - offset))
-        self.head.weight += change.T
-        self.head.bias += offset - usual @ change
+        self.head.weight.add_(change.T)
+        self.head.bias.add_(offset - usual @ change)
 
 # %% ../../nbs/api/models/transfer.ipynb #e0ea8eef
 _DROPPED = 0.7

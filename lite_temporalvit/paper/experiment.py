@@ -62,8 +62,11 @@ def spread_columns(top1: Sequence[float], test_clips: int) -> dict[str, float]:
 
 
 def accuracy_columns(runs: Sequence[Run]) -> dict[str, float]:
-    """The last epoch's accuracy, as the paper reports it."""
-    return spread_columns([run.history()[-1]["top1"] for run in runs], len(runs[0].data.test))
+    """The last epoch's accuracy, as the paper reports it, and beside it our settled score."""
+    last = pd.DataFrame(run.history()[-1] for run in runs)
+    spread = spread_columns(last.top1, len(runs[0].data.test))
+    settled = {"settled_top1": last.settled_top1.mean(), "settled_std": last.settled_top1.std()}
+    return dict.fromkeys(("top1", "top1_std"), 0.0) | settled | spread
 
 # %% ../../nbs/api/paper/experiment.ipynb #b1b5248a
 def _seconds_to_train(run: Run) -> float:
@@ -140,7 +143,13 @@ class Outputs:
         display(Image(picture, alt=title))
 
 # %% ../../nbs/api/paper/experiment.ipynb #dd7ad537
-_HIGHEST = {"T": MAX_FRAMES, "L": MAX_LAYERS, "baseline_seeds": MAX_SEEDS, "other_seeds": MAX_SEEDS}
+_HIGHEST = {
+    "T": MAX_FRAMES,
+    "L": MAX_LAYERS,
+    "baseline_seeds": MAX_SEEDS,
+    "other_seeds": MAX_SEEDS,
+    "control_seeds": MAX_SEEDS,
+}
 
 
 class Experiment:
@@ -210,6 +219,10 @@ class Experiment:
 
     def beside_paper(self, table: str, rows: pd.DataFrame, caption: str) -> None:
         """Save and show one of the paper's tables, with the published columns after ours."""
+        if not self.settings.comparable:
+            caption += (
+                ". The paper's accuracy is left out, since it is for CIFAR-10 at the paper budget"
+            )
         self.show.table(table, beside_published(rows, table, self.settings.comparable), caption)
 
     def write_record(self) -> None:
@@ -220,7 +233,7 @@ class Experiment:
             "machine": describe_machine(),
             "timing": asdict(self.budget.effort.timing),
             "outputs": self.show.listed,
-            "runs": [run.finish() for run in self._runs],
+            "runs": list({run.folder: run.finish() for run in self._runs}.values()),
         }
         write_json(self.show.record, record)
 

@@ -25,7 +25,9 @@ class Reproduction:
     failures: dict[str, str]
 
 
-def run_notebook(name: str, settings: "Settings", out: Path) -> str | None:
+def run_notebook(
+    name: str, settings: "Settings", out: Path, folder: Path | None = None
+) -> str | None:
     """Run one notebook, keeping the executed copy under `out`. Returns its error, if any."""
     import papermill
     from nbclient.exceptions import DeadKernelError
@@ -36,7 +38,7 @@ def run_notebook(name: str, settings: "Settings", out: Path) -> str | None:
     # papermill reads braces in a path as a template.
     source, target = (
         str(path).replace("{", "{{").replace("}", "}}")
-        for path in (shipped("nbs") / f"{name}.ipynb", executed)
+        for path in ((folder or shipped("nbs")) / f"{name}.ipynb", executed)
     )
     try:
         parameters = asdict(settings) | {"out": str(out)}
@@ -95,7 +97,7 @@ def reproduce(
         out / f"{name}.{settings.tag}.json" for name in NOTEBOOKS if name not in failures
     )
     notices = [
-        f"{name} failed, so its claims are missing. {error}" for name, error in failures.items()
+        f"{name} failed, so its figures are missing. {error}" for name, error in failures.items()
     ]
     write_report(out / "report.html", settings, results, [notice, *notices] if notice else notices)
     return Reproduction(out / "report.html", failures)

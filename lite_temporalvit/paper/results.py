@@ -7,11 +7,13 @@ __all__ = ['NOTEBOOKS', 'FURTHER_NOTEBOOKS', 'as_plain_text', 'Result', 'read_re
 
 # %% ../../nbs/api/paper/results.ipynb #0e53364c
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from .settings import Settings
@@ -27,7 +29,7 @@ NOTEBOOKS = (
     "06_training",
     "07_attention",
 )
-FURTHER_NOTEBOOKS = ("08_motion", "09_edge")  # beyond the paper, so not in its report
+FURTHER_NOTEBOOKS = ("08_motion", "09_edge")  # which `ltvit reproduce` does not run
 
 
 def as_plain_text(cell: object) -> object:
@@ -77,6 +79,9 @@ def recorded_results(notebooks: Iterable[str] = NOTEBOOKS) -> dict[str, Result]:
 # %% ../../nbs/api/paper/results.ipynb #7244d296
 _HEADINGS = {
     "paper_": "paper's_",
+    "settled_top1": "settled_% (ours)",
+    "settled_std": "settled SD",
+    "fresh_top1": "with fresh statistics, % (ours)",
     "top1_std": "SD over seeds",
     "top1": "top-1_%",
     "gflops": "GFLOPs",
@@ -92,18 +97,42 @@ def _heading(column: str) -> str:
     return column
 
 
-def table_html(table: pd.DataFrame) -> str:
-    """A table for a page: text escaped, numbers short, and the paper's columns next to ours."""
+_ROW_NAMES = {
+    "model",
+    "platform",
+    "backend",
+    "precision",
+    "T",
+    "L",
+    "epoch",
+    "task",
+    "preset",
+    "recipe",
+}
+_OF_ACCURACY = re.compile("top1|settled|seeds|test_clips|points|steps|loss")
+_MOST_COLUMNS = 12
+
+
+def _column_groups(table: pd.DataFrame) -> list[list[str]]:
+    """The paper's columns go next to ours. A wide table is cut into accuracy and the rest."""
     places = {name: place for place, name in enumerate(table)}
-    table = table[
-        sorted(places, key=lambda name: places.get(name.removeprefix("paper_"), places[name]))
-    ]
-    readable = table.astype(dict.fromkeys(table.select_dtypes("integer"), float)).rename(
-        columns=_heading
-    )
-    return readable.to_html(
-        index=False, border=0, na_rep="–", float_format=_short, classes="numbers"
-    )
+    columns = sorted(places, key=lambda name: places.get(name.removeprefix("paper_"), places[name]))
+    if len(columns) <= _MOST_COLUMNS:
+        return [columns]
+    names = [name for name in columns if name in _ROW_NAMES]
+    accuracy = [name for name in columns if _OF_ACCURACY.search(name)]
+    rest = [name for name in columns if name not in names + accuracy]
+    count = -(-len(rest) // (_MOST_COLUMNS - len(names)))
+    parts = [accuracy, *(part.tolist() for part in np.array_split(np.array(rest), count))]
+    return [names + part for part in parts if part]
+
+
+def table_html(table: pd.DataFrame) -> str:
+    """A table for a page: text escaped, numbers short, and narrow enough for a laptop."""
+    readable = table.astype(dict.fromkeys(table.select_dtypes("integer"), float))
+    style: dict[str, Any] = {"index": False, "border": 0, "na_rep": "–", "classes": "numbers"}
+    parts = (readable[columns].rename(columns=_heading) for columns in _column_groups(table))
+    return "".join(part.to_html(float_format=_short, **style) for part in parts)
 
 
 def _short(number: float) -> str:

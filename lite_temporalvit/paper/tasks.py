@@ -18,6 +18,7 @@ from ..data.sources import data_source, resolve_data
 from ..metrics.accuracy import Scores, wilson
 from ..models.architecture import PixelModel
 from .experiment import Experiment
+from .settling import settling_run
 from ..places import data_dir
 from ..training.loop import score_network
 from ..training.plan import Start, plan_recipe
@@ -69,6 +70,8 @@ class TaskExperiment(Experiment):
         run = Run(
             config, clips, plan_recipe(config, recipe, epochs=epochs), device=self.settings.device
         )
+        if recipe == preset == "paper":  # the very run of the paper's tables
+            run = settling_run(config, clips, run.recipe, 0, run.device)
         if len(clips.train) < run.recipe.batch_size:
             run = replace(run, recipe=replace(run.recipe, batch_size=2))
         runs = [replace(run, seed=seed) for seed in range(seeds)]

@@ -9,7 +9,7 @@ __all__ = ['TRAINING_VERSION', 'History', 'check_seed', 'initial_model', 'clip_l
 # %% ../../nbs/api/training/loop.ipynb #9ab62f14
 import math
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, replace
 from functools import cached_property
 from io import BytesIO
@@ -21,7 +21,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from torch.nn.parallel import DistributedDataParallel
-from tqdm.auto import tqdm
 
 from ..data.cache import Windows
 from ..data.clips import Clips, DataSet
@@ -32,6 +31,7 @@ from ..models.architecture import Architecture, PixelModel, clips_at_once, norma
 from ..progress import stage
 from ..runtime.familiar import REMEMBERED_CLIPS, Familiarity, traits
 from .batches import Batches
+from .cores import sharing_cores
 from lite_temporalvit.training.device import (
     from_first,
     mean_over_workers,
@@ -234,7 +234,9 @@ class Trainer:
         loss.backward()
         return loss.detach()
 
-    def run_epoch(self, seed: int, epoch: int = 1, progress: tqdm | None = None) -> float:
+    def run_epoch(
+        self, seed: int, epoch: int = 1, after_step: Callable[[], object] = lambda: None
+    ) -> float:
         """One epoch, in the order that `seed` gives. Returns the mean loss."""
         self.loss.train()
         total = torch.zeros((), device=self.device)
@@ -249,8 +251,7 @@ class Trainer:
                     optimizer.param_groups[0]["lr"] = share * optimizer.defaults["lr"]
                     optimizer.step()
                 self.task.stepped(self.model, epoch)
-                if progress is not None:
-                    progress.update()
+                after_step()
         return mean_over_workers(total) / count
 
 # %% ../../nbs/api/training/loop.ipynb #d1ac6037
@@ -283,11 +284,13 @@ def fit(trainer: Trainer, seed: int, checkpoint: Path) -> History:
     """Train to the recipe's last epoch, carrying on from `checkpoint` if it exists."""
     history = _resume(trainer, checkpoint)
     epochs = range(len(history) + 1, trainer.recipe.epochs + 1)
-    with stage("training", len(epochs) * trainer.steps_per_epoch) as bar:
+    # At a constant rate, rounding grows as large as a change of seed, so the threads stay as set.
+    sharing = sharing_cores(trainer.recipe.anneal and trainer.device.type == "cpu")
+    with stage("training", len(epochs) * trainer.steps_per_epoch) as bar, sharing as adapt:
         for epoch in epochs:
             started = time.perf_counter()
             epoch_seed = int(np.random.SeedSequence([seed, epoch]).generate_state(1)[0])
-            loss = trainer.run_epoch(epoch_seed, epoch, bar)
+            loss = trainer.run_epoch(epoch_seed, epoch, lambda: (bar.update(), adapt()))
             if not math.isfinite(loss):
                 raise InputError(f"the loss became {loss} in epoch {epoch}: try a lower --lr")
             if rank_and_count()[0] > 0:

@@ -23,6 +23,7 @@ from ..progress import stage
 from ..runtime.familiar import looks
 from .augment import apply_symmetries
 from .batches import epoch_order, shares
+from .cores import sharing_cores
 from .device import reusing_freed_memory, seeded
 from .loop import ClipTask
 from .recipe import Recipe
@@ -52,7 +53,7 @@ class TokenStore:
         keys: list[list[bytes]] = []
         used: set[bytes] = set()
         waiting: dict[bytes, np.ndarray] = {}
-        with stage("looking", count) as bar, reusing_freed_memory():
+        with stage("looking", count) as bar, reusing_freed_memory(), sharing_cores() as adapt:
             for clip in clips:
                 names = [hashlib.sha1(frame.tobytes()).digest() for frame in clip]
                 keys.append([earlier + later for earlier, later in pairwise(names)])
@@ -63,6 +64,7 @@ class TokenStore:
                         self._compute(network, waiting)
                 used.update(keys[-1])
                 bar.update()
+                adapt()
                 if len(used) >= most:
                     break
             self._compute(network, waiting)

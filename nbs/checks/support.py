@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from threading import Timer
 
 import psutil
+from huggingface_hub import constants
 from pytest import MonkeyPatch
 
 from lite_temporalvit import progress
@@ -18,7 +19,7 @@ from lite_temporalvit.cli import main
 
 _LONGEST_SECONDS = 1500
 _MAIN = "from lite_temporalvit.cli import main; main()"
-PAPER_EXTRA = "torch pandas IPython scipy safetensors pooch matplotlib".split()  # noqa: SIM905
+PAPER_EXTRA = ["torch", "timm", "pandas", "IPython", "scipy", "safetensors", "pooch", "matplotlib"]
 
 
 def _hear_interrupts():
@@ -43,10 +44,15 @@ class Sandbox:
         self.patch.setenv("LTVIT_CACHE", str(self.path / "cache"))
         self.patch.setenv("LTVIT_DATA", str(self.path / "data"))
         self.patch.setenv("LTVIT_OFFLINE", "1")
+        self.use_hub_cache(self.path / "hub")
         self.patch.setattr(progress, "_in_notebook", lambda: False)
         self._processes = []
         # A failed check never reaches `close`, and nbdev_test's workers run no atexit handlers.
         Finalize(self, self.close, exitpriority=0)
+
+    def use_hub_cache(self, folder):
+        self.patch.setenv("HF_HUB_CACHE", str(folder))
+        self.patch.setattr(constants, "HF_HUB_CACHE", str(folder))
 
     def python(self, *arguments, fails=False):
         command = [sys.executable, *map(str, arguments)]
