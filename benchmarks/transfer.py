@@ -24,7 +24,7 @@ from lite_temporalvit.deploy.calibration import calibrate
 from lite_temporalvit.deploy.graphs import export_onnx
 from lite_temporalvit.deploy.int8 import quantize
 from lite_temporalvit.models.architecture import OwnNetwork, PixelModel
-from lite_temporalvit.models.backbone import backbone
+from lite_temporalvit.models.transfer import PretrainedStem
 from lite_temporalvit.places import data_dir
 from lite_temporalvit.profiling.latency import TimingPlan, measure, wall_clock
 from lite_temporalvit.runtime.backends import OnnxRuntime, OpenVino
@@ -38,7 +38,7 @@ Clip = list[np.ndarray]
 class _Bare(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.stages = backbone(pretrained=False)
+        self.stages = PretrainedStem(pretrained=True).stages
 
     def forward(self, clips: Tensor) -> Tensor:
         return self.stages(clips.flatten(0, 1)).mean(dim=(2, 3))

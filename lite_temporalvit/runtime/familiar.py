@@ -70,8 +70,12 @@ class Familiarity:
     limits: np.ndarray
 
     @classmethod
-    def calibrate(cls, traits: np.ndarray, looks: np.ndarray, groups: np.ndarray) -> "Familiarity":
-        by_traits = max(0.8, 1.2 * _usual_distance(traits, groups)) * (2 if looks.size else 1)
+    def calibrate(
+        cls, traits: np.ndarray, looks: np.ndarray, groups: np.ndarray, flights: int
+    ) -> "Familiarity":
+        """`groups` may be blocks of time, so `flights` says how many were really filmed apart."""
+        floor = 0.8 + 2 / max(2, flights)
+        by_traits = max(floor, 1.2 * _usual_distance(traits, groups)) * (2 if looks.size else 1)
         by_looks = max(_LEAST_LOOKS_LIMIT, _usual_distance(looks, groups))
         return cls(traits, looks.astype(np.float16), np.array([by_traits, by_looks]))
 

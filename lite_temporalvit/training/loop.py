@@ -191,11 +191,14 @@ class ClipTask(Task):
 
     def familiarity(self, model: PixelModel) -> Familiarity:
         clips = self.data.train
-        if clips.groups is None or len(set(clips.groups)) < 2:
+        flights = len(clips if clips.groups is None else set(clips.groups))
+        if clips.groups is None or flights < 2:
             clips = replace(clips, groups=np.arange(len(clips)) * _BLOCKS // len(clips))
         clips = clips.balanced_sample(REMEMBERED_CLIPS)
         pictured = np.array([traits(clips.frames[number][-1]) for number in range(len(clips))])
-        return Familiarity.calibrate(pictured, self.looks(model, clips), np.asarray(clips.groups))
+        return Familiarity.calibrate(
+            pictured, self.looks(model, clips), np.asarray(clips.groups), flights
+        )
 
     def sample(self, count: int) -> Iterable[np.ndarray]:
         frames = self.data.train.balanced_sample(count).frames
