@@ -26,7 +26,7 @@ from lite_temporalvit.video.scaler import Scaler
 
 HELD_OUT = {"person11", "truck2", "wakeboard10", "car16", "S1606"}  # of all tuning
 _STILL = {"building4"}
-_GEOMETRY = TrackingGeometry()
+_GEOMETRY = TrackingGeometry(grey=True)  # as `predict` scales for a model that names nothing
 # Both are in pixels of the working frame.
 _MARGIN = 4  # around a true box, within which a track's centre is on it
 _LEAST_MOVE = 2  # over the ground in LAG frames, for a target to count as moving

@@ -9,7 +9,7 @@ __all__ = ['FORMAT', 'OPSET', 'JETPACK4_OPSET', 'PRETRAINED', 'graph_name', 'rea
 import json
 import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -139,6 +139,8 @@ class ModelFolder:
         view = config["preprocessing"]
         kind = TrackingGeometry if view["aspect"] == TrackingGeometry.aspect else Geometry
         geometry = kind(sizes["frames"], sizes["size"], fps=view["fps"], roi=view["roi"])
+        if isinstance(geometry, TrackingGeometry):
+            geometry = replace(geometry, grey=sizes["classes"] == 1)
         if tuple(view["clip_shape"]) != geometry.clip_shape:
             raise ValueError("clip_shape does not suit the architecture")
         rest = (config["background"], dict(config["training"]), bool(config["streams"]))

@@ -22,8 +22,9 @@ if TYPE_CHECKING:
     from lite_temporalvit.video.scaler import Scaler
 
 # %% ../../nbs/api/runtime/stream.ipynb #2a7963c8
-def check_picture(picture: np.ndarray) -> None:
-    if picture.dtype != np.uint8 or picture.shape[2:] != (3,) or not picture.size:
+def check_picture(picture: np.ndarray, geometry: Geometry) -> None:
+    grey = picture.ndim == 2 and getattr(geometry, "grey", False)
+    if picture.dtype != np.uint8 or not (grey or picture.shape[2:] == (3,)) or not picture.size:
         found = f"{picture.dtype} of shape {list(picture.shape)}"
         raise InputError(f"a frame must be uint8 RGB, 0 to 255, of shape [H, W, 3], not {found}")
 
@@ -43,14 +44,14 @@ class Shrinker:
         return Scaler(self._geometry)
 
     def shrink(self, picture: np.ndarray) -> np.ndarray:
-        check_picture(picture)
+        check_picture(picture, self._geometry)
         with self._lock:
             return self._scaler.of_array(picture)
 
     def fit(self, picture: np.ndarray) -> np.ndarray:
         if picture.shape == self._fixed_shape and picture.dtype == np.uint8:
             return picture
-        check_picture(picture)
+        check_picture(picture, self._geometry)
         sides = (picture.shape[1], picture.shape[0])
         return picture if self._geometry.sides_for(*sides) == sides else self.shrink(picture)
 
@@ -69,6 +70,7 @@ class Stream(Generic[Result]):
     ) -> None:
         self._step = step
         self._familiarity = familiarity
+        self._geometry = geometry
         self._interval = 1 / geometry.fps
         self._frames = geometry.frames
         self._fit = Shrinker(geometry).fit
@@ -105,7 +107,7 @@ class Stream(Generic[Result]):
             )
             self._missing -= 1
             return result if self._missing <= 0 else None
-        check_picture(frame)
+        check_picture(frame, self._geometry)
         if not math.isfinite(time):
             raise InputError(f"a frame's time must be a number of seconds, not {time}")
         due = self._sampler.take(frame.copy(), time)  # a camera may reuse its buffer

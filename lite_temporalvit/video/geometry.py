@@ -101,6 +101,8 @@ class TrackingGeometry(Geometry):
     frames: int = 1
     size: Size = 640
     fps: float = field(default=10.0, kw_only=True)
+    # A model that names nothing has no use for colour, which is most of the cost of scaling.
+    grey: bool = field(default=False, kw_only=True, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -110,7 +110,7 @@ def _pixels(start: float, length: float, side: int) -> tuple[int, int]:
 
 
 def _filters(
-    image: av.VideoFrame, roi: Region, sides: tuple[int, ...], flags: str
+    image: av.VideoFrame, roi: Region, sides: tuple[int, ...], flags: str, kind: str
 ) -> av.filter.Graph:
     x, width = _pixels(roi[0], roi[2], image.width)
     y, height = _pixels(roi[1], roi[3], image.height)
@@ -122,7 +122,7 @@ def _filters(
         ("buffer", source),
         ("crop", f"{width}:{height}:{x}:{y}:exact=1"),
         ("scale", "{}:{}:flags={}".format(*sides, flags)),
-        ("format", "rgb24"),
+        ("format", kind),
         ("buffersink", None),
     ]
     graph = av.filter.Graph()
@@ -146,7 +146,8 @@ class Scaler:
         roi = self.geometry.roi if self.geometry else WHOLE
         # Exact rounding matters where hundreds of pixels make one. In a large frame it only costs.
         flags = "area" if isinstance(self.geometry, TrackingGeometry) else _EXACT
-        self._graph = _filters(image, orientation.stored(roi), sides[::order], flags)
+        kind = "gray" if getattr(self.geometry, "grey", False) else "rgb24"
+        self._graph = _filters(image, orientation.stored(roi), sides[::order], flags, kind)
         self._orientation = orientation
         self.source_sides = (width, height)
 
@@ -165,7 +166,9 @@ class Scaler:
 
     def of_array(self, pixels: np.ndarray) -> np.ndarray:
         # FFmpeg reads past the last row, so it gets a copy in a padded buffer of its own.
-        image = av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), "rgb24")
+        image = av.VideoFrame.from_ndarray(
+            np.ascontiguousarray(pixels), "gray" if pixels.ndim == 2 else "rgb24"
+        )
         return self(Picture(0, 0, image))
 
 # %% ../../nbs/api/video/scaler.ipynb #3686b94d
