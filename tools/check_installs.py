@@ -21,6 +21,7 @@ ENDS = [("3.10", "", "lowest-direct"), ("3.14", "[paper]", "highest")]
 def run(*command: object, cwd: Path) -> None:
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     environment |= {"LTVIT_CACHE": str(cwd / "cache"), "LTVIT_OFFLINE": "1"}
+    environment["HF_HUB_CACHE"] = str(Path(os.environ.get("LTVIT_DATA", cwd), "hub"))
     subprocess.run([*map(str, command)], cwd=cwd, env=environment, check=True)
 
 

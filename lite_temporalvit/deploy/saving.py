@@ -29,7 +29,7 @@ from lite_temporalvit.models.architecture import (
     weights_bytes,
 )
 from ..models.lite import LiteConfig
-from ..models.tracking import TrackingNetwork
+from ..models.tracking import TrackingConfig, TrackingNetwork
 from ..runtime.backends import PRECISIONS
 from ..runtime.folder import OPSET, ModelFolder, anonymous, graph_name
 from ..tracking.history import HISTORY, MOTIONS, PATCH
@@ -130,6 +130,13 @@ def planned_folder(
     )
 
 
+def _calibration_clips(config: Architecture) -> int:
+    """A large clip holds as many values as several small ones. A finder's are small crops."""
+    if isinstance(config, TrackingConfig):
+        return CALIBRATION_CLIPS
+    return max(CALIBRATION_CLIPS // 4, clips_at_once(config.clip_shape, CALIBRATION_CLIPS))
+
+
 def save_run(
     run: Run, path: Path, precisions: Collection[str] = PRECISIONS, streams: bool = True
 ) -> ModelFolder:
@@ -143,13 +150,8 @@ def save_run(
     familiarity = task.familiarity(model)
     streams = streams and folder.streams
     folder = replace(folder, training=training, streams=streams, judges=familiarity is not None)
-    # A large clip holds as many values as several small ones.
-    count = max(
-        CALIBRATION_CLIPS // 4, clips_at_once(run.architecture.clip_shape, CALIBRATION_CLIPS)
-    )
-    write_model(
-        model, folder, task.sample(CALIBRATION_CLIPS if folder.tracks else count), precisions
-    )
+    sample = task.sample(_calibration_clips(run.architecture)) if "int8" in precisions else []
+    write_model(model, folder, sample, precisions)
     if familiarity:
         folder.write_arrays("familiar.npz", asdict(familiarity))
     write_json(path / "split.json", anonymous(data.split))

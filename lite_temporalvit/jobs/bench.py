@@ -177,7 +177,8 @@ def predicting(model: Model, video: Path) -> Reader:
     def read(reached: Callable[[int], object]) -> None:
         for record in watch(model, video):
             json.dumps(line := record.to_dict())
-            reached(line["frame"])
+            if "frame" in line:
+                reached(line["frame"])
 
     return read
 

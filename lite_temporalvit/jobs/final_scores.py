@@ -6,7 +6,7 @@
 __all__ = ['FinalScores', 'pooled_scores', 'final_scores']
 
 # %% ../../nbs/api/jobs/final_scores.ipynb #695102d4
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -34,10 +34,8 @@ class FinalScores:
     drawn: Scores | None = None  # for its confusion matrix
 
 
-def _fold_runs(run: Run) -> Iterator[Run]:
-    for number, data in enumerate(run.data.folds, 1):
-        tell(f"Fold {number} of {len(run.data.folds)}.")
-        yield replace(run, data=data)
+def _fold_runs(run: Run) -> list[Run]:
+    return [replace(run, data=data) for data in run.data.folds]
 
 
 def _of_tracks(run: Run, model: Model) -> FinalScores:

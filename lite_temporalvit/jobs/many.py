@@ -83,6 +83,17 @@ _FEWEST_TO_SHARE = 150  # fewer are done before the other processes have started
 _MOST_WORKERS = 8  # each has a copy of the model
 
 
+def _whole(records: list[Record]) -> Records:
+    """Ctrl-C waits for these, so that no event is left open."""
+    rest = iter(records)
+    try:
+        for record in rest:  # noqa: UP028, since `yield from` would drop the rest
+            yield record
+    except KeyboardInterrupt:
+        yield from rest
+        raise
+
+
 def _shared(plan: Plan, model: Model, files: Sequence[Any], problems: dict[str, str]) -> Records:
     workers = min(_MOST_WORKERS, os.cpu_count() or 1)
     parts = deque(files[at : at + _FILES_A_TASK] for at in range(0, len(files), _FILES_A_TASK))
@@ -102,7 +113,7 @@ def _shared(plan: Plan, model: Model, files: Sequence[Any], problems: dict[str, 
             problems |= unread
             for note in notes:
                 tell(note)
-            yield from records
+            yield from _whole(records)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 

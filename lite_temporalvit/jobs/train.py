@@ -47,15 +47,17 @@ def _announce(run: "Run") -> None:
         tell(f"Without --source-fps, a frame folder is read as {geometry.fps:g} pictures a second.")
 
 
-def _default_preset(out: Path, recipe: object, **geometry: Any) -> str:
+def _default_preset(out: Path, recipe: object, **geometry: Any) -> tuple[str, str | None]:
+    """For a user's own footage, and why it is not `transfer`, if the user should be told."""
     from lite_temporalvit.training.device import from_first
-    from lite_temporalvit.training.plan import default_preset
+    from lite_temporalvit.training.plan import against_transfer
 
     # A call that fell back to `edge` must find its own model again once there is a connection.
     had = ModelFolder.open(out).architecture["family"] if (out / "config.json").exists() else ""
     if recipe in ("edge", "paper") or had.endswith("-edge"):
-        return "edge"
-    return from_first(default_preset(**geometry))
+        return "edge", None
+    obstacle = from_first(against_transfer(**geometry))
+    return "edge" if obstacle else "transfer", obstacle
 
 
 def _holds(out: Path, run: "Run") -> bool:
@@ -176,6 +178,7 @@ def train(
         check_whole_number("folds", folds, 2, 20)
     changes: dict[str, Any] = {"epochs": epochs, "lr": lr, "batch": batch}
     name = source if isinstance(source, str) else None
+    obstacle = None
 
     with joined(choose_device(device)), stage("reading"):
         boxed = boxes_in(source)
@@ -195,7 +198,7 @@ def train(
             )
         else:
             if preset is None and parent is None and is_footage(source):
-                preset = _default_preset(out, recipe, frames=frames, size=size, fps=fps)
+                preset, obstacle = _default_preset(out, recipe, frames=frames, size=size, fps=fps)
             start = Start.of(preset, parent, stills=frames == 1 or name == "cifar10")
             start = start.seeing(frames=frames, size=size, fps=fps)
             changes |= {"augment": augment, "mirror": mirror, "fine_tuning": parent is not None}
@@ -204,7 +207,12 @@ def train(
             )
         leads = rank_and_count()[0] == 0
         if not from_first(leads and _holds(out, run)):
+            if obstacle:
+                tell(f"Using the edge preset, as {obstacle}.")
             _announce(run)
+            for number, fold in enumerate(run.data.folds, 1):
+                tell(f"Fold {number} of {len(run.data.folds)}.")
+                replace(run, data=replace(fold)).train()  # a copy, so that its frames are let go
             run.train()
             if leads:
                 with stage("exporting"), scratch_folder(cache_dir()) as draft:

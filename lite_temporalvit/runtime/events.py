@@ -228,7 +228,8 @@ class Alerter:
         if isinstance(self._detector, TrackEvents):
             return answer, [*self._detector.push(time, [] if dead else answer, sides)]
         answer, events = self._detector.push(time, answer, dead or familiar is False)
-        return answer, [*events, *self._stretches.push(time, familiar)]
+        # A dead picture has a status of its own.
+        return answer, [*events, *self._stretches.push(time, dead or familiar)]
 
     def interrupt(self) -> list[Record]:
         return [*self._detector.interrupt(), *self._stretches.interrupt()]

@@ -45,9 +45,9 @@ def _answerer(model: Model, memory: np.ndarray) -> Callable[..., Any]:
     def step(number: int, in_step: bool) -> np.ndarray:
         """The probabilities, and then whether the clip is familiar."""
         first = number if in_step else number - len(window) + 1
-        answers = [stream.push(window[each % len(window)]) for each in range(first, number + 1)]
-        if answers[-1] is None:
-            return np.zeros(1)
+        answers: Any = [
+            stream.push(window[each % len(window)]) for each in range(first, number + 1)
+        ]
         return np.append(answers[-1], np.float32(bool(stream.familiar)))
 
     return step
