@@ -51,7 +51,9 @@ def quantized_layers(graph: onnx.GraphProto) -> list[Layer]:
             node, to_array(constants[node.input[1]]), rectified.get(node.output[0], node.output[0])
         )
         for node in graph.node
-        if node.op_type in PRODUCTS and node.input[1] in constants
+        if node.op_type in PRODUCTS
+        and node.input[1] in constants
+        and len(constants[node.input[1]].dims) > 1
     ]
     # A convolution that gives the answer itself would give it in coarse steps.
     layers = [

@@ -36,6 +36,30 @@ _SCALES = 3  # of motion: a quarter, an eighth and a sixteenth of the picture
 SMALLEST_SIDE = 80  # for the last of those
 
 
+def _with_changes(pixels: Tensor) -> Tensor:
+    """[B, T, H, W, 3] to [2 * N, H, W, 3]: each later frame, and then twice each change.
+
+    A change keeps a pixel's range and steps, so INT8 is exact. Joining the two would be slower.
+    """
+    batch, frames, *picture = map(int, pixels.shape)
+    rows = pixels.reshape(batch, frames, -1)
+    later, earlier = (each.reshape(1, -1) for each in (rows[:, 1:], rows[:, :-1]))
+    both = rows.new_tensor([[1], [2]]) * later - rows.new_tensor([[0], [2]]) * earlier
+    return both.clamp(-2, 127 / 64).reshape(-1, *picture)
+
+
+def _quartered_grey(pixels: Tensor) -> Tensor:
+    """[B, T, H, W, 3] to [B, T, H / 4, W / 4]."""
+    frames, height, width = map(int, pixels.shape[1:4])
+    rows, columns = height // 4, width // 4
+    if height % 4 or width % 4:
+        pixels = pixels[:, :, : 4 * rows, : 4 * columns]
+    bands = pixels.reshape(-1, 4, 12 * columns).mean(dim=1)
+    return (bands.reshape(-1, 12) @ bands.new_full((12,), 1 / 12)).reshape(
+        -1, frames, rows, columns
+    )
+
+
 class PretrainedStem(nn.Module):
     """Clips [B, T, 3, H, W] to grids, for N = B * (T - 1) pairs of frames.
 
@@ -48,20 +72,14 @@ class PretrainedStem(nn.Module):
         if pretrained:
             equalize(self.stages, textures())
 
-    def pictures(self, clips: Tensor) -> Tensor:
-        """What the backbone sees. The change keeps a pixel's range and steps, so INT8 is exact."""
-        later = clips[:, 1:].flatten(0, 1)
-        change = (2 * (later - clips[:, :-1].flatten(0, 1))).clamp(-2, 127 / 64)
-        return torch.cat([later, change]).contiguous(memory_format=torch.channels_last)
-
     def forward(self, clips: Tensor) -> list[Tensor]:
+        pixels = clips.permute(0, 1, 3, 4, 2)  # as they lie in memory, so nothing is transposed
         grids = []
-        grid = self.pictures(clips)
+        grid = _with_changes(pixels).permute(0, 3, 1, 2)
         for stage in self.stages:
             grid = stage(grid)
             grids.append(grid)
-        grey = avg_pool2d(clips.flatten(0, 1), 4).mean(dim=1)
-        grey = grey.reshape(-1, int(clips.shape[1]), *map(int, grey.shape[1:]))  # [B, T, h, w]
+        grey = _quartered_grey(pixels)
         for scale in range(_SCALES):
             grey = avg_pool2d(grey, 2) if scale else grey
             earlier, later = (each.flatten(0, 1)[:, None] for each in (grey[:, :-1], grey[:, 1:]))
@@ -89,7 +107,7 @@ class PretrainedPool(nn.Module):
             if number < len(CHANNELS):
                 parts += [mean[count:], self.max(grid)[count:]]
             else:  # the root lets a small target count
-                parts += [(mean + 1e-6).sqrt(), self.max(grid)]
+                parts += [(mean + 1e-6).sqrt(), grid.flatten(2).amax(dim=2)]
         return torch.cat(parts, dim=1)
 
 # %% ../../nbs/api/models/transfer.ipynb #9b96fcf3
