@@ -31,6 +31,8 @@ def _answerer(model: Model, memory: np.ndarray) -> Callable[..., Any]:
     """What a process does with a request."""
     if isinstance(model, TrackingModel):
         find = model.new_step().find  # type: ignore[attr-defined]
+        width, height = model.geometry.sides_for(16 * 4096, 9 * 4096)
+        find(np.zeros((height, width, 4), np.uint8))  # or the first frame would wait for a compile
 
         def run(number: int, in_step: bool, *inputs: Any) -> np.ndarray:
             if len(inputs) > 1 and model.namer:

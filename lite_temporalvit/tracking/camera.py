@@ -60,7 +60,9 @@ def _ground_motion(before: np.ndarray, after: np.ndarray) -> np.ndarray:
     ends = ends[found[:, 0] == 1]
     if len(starts) < _FEWEST_CORNERS:
         return np.eye(3)
-    narrowest = np.linalg.eigvalsh(np.cov(starts.T))[0] ** 0.5
+    offsets = starts - starts.sum(axis=0) / len(starts)
+    (across, both), (_, down) = (offsets.T @ offsets / (len(starts) - 1)).tolist()
+    narrowest = math.sqrt(max(0, (across + down) / 2 - math.hypot((across - down) / 2, both)))
     if len(starts) >= 4 * _FEWEST_CORNERS and narrowest > 0.15 * min(before.shape):
         motion, agree = cv2.findHomography(starts, ends, cv2.USAC_FAST, _TOLERANCE, maxIters=100)
     else:
