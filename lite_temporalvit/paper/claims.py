@@ -310,7 +310,7 @@ def _attention(result: Result) -> Iterator[Claim]:
 
 # %% ../../nbs/api/paper/claims.ipynb #564fe2f1
 MOTION = "The model tracks motion"
-_TASKS_OF_DIRECTION = {"scenes-motion": "generated scenes", "aerial": "drone footage"}
+_TASKS_OF_DIRECTION = {"scenes-motion": "generated scenes", "aerial": "drone clips"}
 
 
 def _motion(result: Result) -> Iterator[Claim]:
@@ -323,10 +323,12 @@ def _motion(result: Result) -> Iterator[Claim]:
         margin = (row.interval_high - row.interval_low) / 2 * math.sqrt(2) * 1.645 / 1.96
         verdicts.add(Estimate(row.accuracy - row.frozen, margin).gap(MOTION_GAIN))
         place = _TASKS_OF_DIRECTION[row.task]
-        facts.append(f"{row.accuracy:.1f}% in {place}, and {row.frozen:.1f}% with the clips frozen")
+        facts.append(f"{row.accuracy:.1f}% of {place} ({row.frozen:.1f}% when frozen)")
     if verdicts:
         best = next(each for each in (HOLDS, INCONCLUSIVE, FAILS) if each in verdicts)
-        yield Claim(MOTION, "asserted", f"direction, of five: {'; '.join(facts)}", best)
+        yield Claim(
+            MOTION, "asserted", f"names the direction in {' and '.join(facts)}; chance is 20%", best
+        )
 
 # %% ../../nbs/api/paper/claims.ipynb #9ed40781
 _JUDGES = {

@@ -61,7 +61,7 @@ def summary(results: Mapping[str, Result]) -> Iterator[str]:
     why = " Its stem pools each frame to one token, which discards where the target is."
     yield (
         f"The central claim, that the model tracks motion, {_SAID[motion.verdict]}. "
-        f"Its accuracy on {motion.ours}.{why * (motion.verdict == FAILS)}"
+        f"It {motion.ours}.{why * (motion.verdict == FAILS)}"
     )
     yield _accuracy(results["06_training"])
     size, cost = named["The model's size"], named["The cost of a clip"]
