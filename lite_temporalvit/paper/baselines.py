@@ -8,7 +8,7 @@ __all__ = ['BASELINES', 'CONTENDERS', 'ResNet3DConfig', 'ResNet3D', 'SlowFastLit
 # %% ../../nbs/api/paper/baselines.ipynb #d073fd35
 import math
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import torch
 from torch import Tensor, nn
@@ -22,8 +22,10 @@ from ..models.lite import PRESETS, LiteConfig
 from .claims import CONTROL, OURS
 
 # %% ../../nbs/api/paper/baselines.ipynb #5f171f9b
-def _with_padded_time(layer: nn.Module, inputs: tuple[Tensor]) -> Tensor:
-    return pad(inputs[0], (0, 0, 0, 0, 1, 1))
+def _with_padded_time(layer: Any, inputs: tuple[Tensor]) -> Tensor:
+    """Only in training, since a separate padding would add to the latency that we compare."""
+    layer.padding = (0 if layer.training else 1, *layer.padding[1:])
+    return pad(inputs[0], (0, 0, 0, 0, 1, 1)) if layer.training else inputs[0]
 
 
 def _pad_time_first(network: nn.Module) -> None:
