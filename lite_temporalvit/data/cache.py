@@ -18,7 +18,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import takewhile
 from pathlib import Path
-from threading import Event
+from threading import Event, Lock
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -155,11 +155,15 @@ class CachedVideo:
             yield float(tick["time"]), self.frames[tick["row"]]
 
 # %% ../../nbs/api/data/cache.ipynb #420c7b4a
+# numpy parses an array's header as Python, which in 3.11 can fail if two threads do it at once.
+_PARSING = Lock()
+
+
 def _read_entry(entry: Path, geometry: Geometry, content: str) -> CachedVideo | None:
     file = entry / "frames.u8"
     if not (file.exists() and (entry / "index.npz").exists()):
         return None
-    with np.load(entry / "index.npz") as index:
+    with _PARSING, np.load(entry / "index.npz") as index:
         facts = (str(index["pixel_hash"]), float(index["seconds"]), index["ticks"])
         video = CachedVideo(file, geometry, content, *facts, str(index["damage"]))
     size = (int(video.ticks["row"].max()) + 1) * np.prod(geometry.clip_shape[1:])

@@ -327,7 +327,10 @@ def _motion(result: Result) -> Iterator[Claim]:
     if verdicts:
         best = next(each for each in (HOLDS, INCONCLUSIVE, FAILS) if each in verdicts)
         yield Claim(
-            MOTION, "asserted", f"names the direction in {' and '.join(facts)}; chance is 20%", best
+            MOTION,
+            "asserted",
+            f"names, for its first seed, the direction in {' and '.join(facts)}; chance is 20%",
+            best,
         )
 
 # %% ../../nbs/api/paper/claims.ipynb #9ed40781

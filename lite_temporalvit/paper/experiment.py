@@ -29,7 +29,7 @@ from ..machine import describe_machine
 from ..models.architecture import Architecture
 from ..models.lite import MAX_LAYERS
 from .claims import claims_of
-from .published import beside_published
+from .published import beside_published, published
 from .results import Result, as_plain_text, table_html
 from .settings import BUDGETS, MAX_SEEDS, Settings, check_injected_names
 from .settling import settling_run
@@ -219,7 +219,7 @@ class Experiment:
 
     def beside_paper(self, table: str, rows: pd.DataFrame, caption: str) -> None:
         """Save and show one of the paper's tables, with the published columns after ours."""
-        if not self.settings.comparable:
+        if not self.settings.comparable and "paper_top1" in published(table):
             caption += (
                 ". The paper's accuracy is left out, since it is for CIFAR-10 at the paper budget"
             )

@@ -16,7 +16,7 @@ from jinja2 import Environment, FileSystemLoader
 
 from ..files import replacing
 from . import verdicts
-from .claims import Claim, claims_of
+from .claims import MOTION, Claim, claims_of
 from .published import title
 from .results import NOTEBOOKS, Result, recorded_results, table_html
 from .settings import BUDGETS, Settings
@@ -65,7 +65,7 @@ def write_report(
     path: Path, settings: Settings, results: Mapping[str, Result], notices: list[str]
 ) -> None:
     recorded = recorded_results([*NOTEBOOKS, "08_motion"])
-    full = _findings(recorded).values()
+    full = sorted(_findings(recorded).values(), key=lambda each: each.claim.claim != MOTION)
     groups = {name: [each for each in full if each.claim.verdict == name] for name in _ORDER}
     templates = Environment(loader=FileSystemLoader(shipped("nbs")), autoescape=True)
     page = templates.get_template("report.html.jinja").render(

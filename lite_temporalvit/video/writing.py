@@ -18,7 +18,8 @@ from ..errors import InputError
 
 # %% ../../nbs/api/video/writing.ipynb #f4f30dcb
 _CLOCK = Fraction(1, 90_000)
-_GOOD = {"preset": "veryfast", "crf": "20"}
+# With AVX-512, x264 otherwise gives other bytes from one run to the next.
+_GOOD = {"preset": "veryfast", "crf": "20", "x264-params": "cpu-independent=1"}
 _QUICK = {"preset": "superfast", "crf": "24", "tune": "zerolatency", "threads": "1"}
 _FRAGMENTS = {"movflags": "hybrid_fragmented", "frag_duration": "1000000"}
 _CONTAINERS = {".mp4": _FRAGMENTS, ".mov": _FRAGMENTS, ".mkv": {"cluster_time_limit": "1000"}}
