@@ -21,7 +21,7 @@ from torch.nn.utils import fuse_conv_bn_eval
 from ..errors import InputError
 from ..places import offline
 
-# %% ../../nbs/api/models/backbone.ipynb #211dad13
+# %% ../../nbs/api/models/backbone.ipynb #e40cfae3
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
 
 
@@ -30,14 +30,16 @@ class NoBackbone(InputError):
 
 
 def backbone_file() -> Path:
-    from huggingface_hub import hf_hub_download  # slow to import
+    import huggingface_hub as hub  # slow to import
 
-    for stored_only in (True, offline()):
-        with suppress(OSError):
-            file = hf_hub_download(
-                f"timm/{BACKBONE}", "model.safetensors", local_files_only=stored_only, token=False
-            )
-            return Path(file)
+    place = (f"timm/{BACKBONE}", "model.safetensors")
+    with suppress(OSError):
+        return Path(hub.hf_hub_download(*place, local_files_only=True))
+    if not offline():
+        with suppress(Exception):  # the client's errors share no narrower base class
+            # One question first: with no connection, a download retries aloud for half a minute.
+            hub.get_hf_file_metadata(hub.hf_hub_url(*place), token=False, timeout=10)
+            return Path(hub.hf_hub_download(*place, token=False))
     remedy = "connect once, or use --preset edge"
     raise NoBackbone(f"transfer's weights are not stored, and cannot be fetched: {remedy}")
 
