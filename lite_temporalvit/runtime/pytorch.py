@@ -191,7 +191,8 @@ def recorded(launch: Launch) -> Launch:
     with torch.cuda.graph(graph, stream=stream, capture_error_mode="thread_local"):
         outputs = launch()
 
-    def replay() -> Any:
+    # The graph reads the weights by address, so it must keep alive the call that holds them.
+    def replay(_holder: Launch = launch) -> Any:
         graph.replay()
         return outputs
 
